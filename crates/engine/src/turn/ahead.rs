@@ -1,0 +1,47 @@
+//! A turn in two parts: what the agent does by itself, which another thread can work out early, and the rest.
+//!
+//! Together they leave the agent just as one [`Agent::turn`] would, garbage included.
+
+use super::Turn;
+use crate::agent::Agent;
+use crate::fault::Result;
+use crate::host::Host;
+use crate::image::{Action, Section, feature};
+use crate::storage::Storage;
+
+impl<S: Storage> Agent<S> {
+    /// Runs a turn, or gives nothing at a step that the host puts off. [`Agent::finish_turn`] must then follow.
+    ///
+    /// # Errors
+    /// As [`Agent::turn`].
+    pub fn turn_ahead(&mut self, host: &mut dyn Host<S>) -> Result<Option<Turn>> {
+        self.features |= feature::AHEAD;
+        let turn = self.turn(host);
+        self.features &= !feature::AHEAD;
+        turn.map(|turn| Some(turn).filter(|&turn| turn != Turn::OutOfFuel || self.fuel == 0))
+    }
+
+    /// Runs the rest of a turn, on the fuel that is left.
+    ///
+    /// # Errors
+    /// As [`Agent::turn`].
+    pub fn finish_turn(&mut self, host: &mut dyn Host<S>) -> Result<Turn> {
+        let turn = self.run_cycles(host);
+        self.tell_overflows(host);
+        turn
+    }
+
+    /// How much fuel its last turn used.
+    pub fn fuel_used(&self) -> u32 {
+        self.terms.image().section(Section::Fuel).saturating_sub(self.fuel)
+    }
+
+    /// Goes back before the instruction just fetched, if the host puts it off. Only a plain step can wait like that.
+    #[cold]
+    pub(super) fn puts_off(&mut self, host: &mut dyn Host<S>, action: Option<Action>) -> bool {
+        let is_plain = !(self.is_in_condition() || self.is_in_stretch() || self.is_inquiring);
+        let is_put_off = is_plain && host.puts_off(action);
+        self.pc -= u32::from(is_put_off);
+        is_put_off
+    }
+}

@@ -1,0 +1,238 @@
+//! The canonical encoding: equal bytes for two agents that no program could tell apart.
+//!
+//! It is a walk from the roots. A term is written by value and a record is numbered when first met, so garbage,
+//! addresses and sharing leave no trace. Nor do indexes, memos, serial numbers and what is kept only to explain failures.
+
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::vec::Vec;
+
+use crate::agent::{Agent, Phase};
+use crate::beliefs::{Clause, Relation};
+use crate::fault::Result;
+use crate::image::{Limit, VERSION, Word};
+use crate::intentions::{Awaited, Frame, Intention, Monitor, SYNCHRONOUS, Scan, Selection};
+use crate::queries::{Choice, Search};
+use crate::storage::{Kind, Links, Record, Ref, Storage, header};
+use crate::terms::Binding;
+
+/// What the next words of an encoding are.
+#[derive(Clone, Copy)]
+enum Tag {
+    Immediate,
+    Seen,
+    Object,
+    String,
+    Ticket,
+}
+
+struct Encoder<'a, S: Storage> {
+    agent: &'a Agent<S>,
+    now: u64,
+    output: &'a mut Vec<u8>,
+    pending: Vec<Word>,
+    numbers: BTreeMap<Word, u32>,
+    tickets: Vec<&'a [u8]>,
+    /// The variables that backtracking could free again. Any other bound variable is just its value.
+    revocable: BTreeSet<Word>,
+}
+
+impl<S: Storage> Agent<S> {
+    /// Appends the agent's canonical encoding. Deadlines count from `now`.
+    ///
+    /// # Errors
+    /// The agent holds a cyclic term, or one beyond [`Limit::TermSize`].
+    pub fn encode(&mut self, now: u64, output: &mut Vec<u8>) -> Result<()> {
+        self.encode_with_tickets(now, output).map(drop)
+    }
+
+    /// As [`Agent::encode`], and gives the numbers of the message identifiers that it has renumbered, in order.
+    pub fn encode_with_tickets(&mut self, now: u64, output: &mut Vec<u8>) -> Result<Vec<u32>> {
+        if self.revises() {
+            self.rank_ages()?;
+        }
+        let relations = self.all_relations()?;
+        self.encode_with(relations, now, output)
+    }
+
+    /// As [`Agent::encode`], without the beliefs.
+    pub fn encode_agenda(&mut self, now: u64, output: &mut Vec<u8>) -> Result<()> {
+        self.encode_with(Word::NIL, now, output).map(drop)
+    }
+
+    fn encode_with(&mut self, mut relations: Word, now: u64, output: &mut Vec<u8>) -> Result<Vec<u32>> {
+        let intentions = self.intentions()?;
+        let (pending, numbers, tickets, revocable) = Default::default();
+        let mut encoder = Encoder { agent: self, now, output, pending, numbers, tickets, revocable };
+        for intention in self.terms.items(intentions) {
+            encoder.revocable.extend(self.trail_of(Ref::new(intention)).map(|binding| self[binding].object));
+        }
+        encoder.write_registers()?;
+        while let Some(relation) = self.next_relation(&mut relations) {
+            if self[relation].count > 0 || !self[relation].watches.is_empty() {
+                encoder.walk(&[relation.0])?;
+            }
+        }
+        let number = |text: &&[u8]| {
+            let digits = text.iter().filter(|byte| byte.is_ascii_digit());
+            digits.fold(0u32, |number, digit| number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0')))
+        };
+        Ok(encoder.tickets.iter().map(number).collect())
+    }
+
+    /// An intention's bindings, the newest first.
+    fn trail_of(&self, intention: Ref<Intention>) -> impl Iterator<Item = Ref<Binding>> {
+        let last = if intention == self.roots.agenda.current { self.terms.trail.last } else { self[intention].trail };
+        let present = |binding: Ref<Binding>| Some(binding).filter(Ref::is_some);
+        core::iter::successors(present(last), move |&binding| present(self[binding].previous))
+    }
+}
+
+impl<'a, S: Storage> Encoder<'a, S> {
+    fn write(&mut self, mut number: u32) {
+        while number >= 0x80 {
+            self.output.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.output.push(number as u8);
+    }
+
+    fn write_all(&mut self, numbers: &[u32]) {
+        numbers.iter().for_each(|&number| self.write(number));
+    }
+
+    fn write_registers(&mut self) -> Result<()> {
+        let agent = self.agent;
+        let mut roots = agent.roots;
+        roots.beliefs = Default::default();
+        (roots.selection.passed, roots.selection.tried) = Default::default();
+        if roots.selection.consulted != roots.selection.event {
+            roots.selection.consulted = Ref::NONE;
+        }
+        let is_searching = matches!(agent.phase, Phase::Select | Phase::Step) || roots.search.watcher.is_some();
+        if !is_searching {
+            roots.search = Search::default();
+        }
+        if agent.phase != Phase::Select {
+            roots.selection = Selection::default();
+        }
+        let pc = if is_searching { agent.pc } else { 0 };
+        let gap_pc = if roots.agenda.replacing.is_some() { agent.gap_pc } else { 0 };
+        let flags = [agent.turn_is_over, agent.handles_mail, agent.scope_has_ended].map(u32::from);
+        let sleep = if agent.uses(crate::image::feature::SLEEP_EVENTS) { agent.sleep as u32 } else { 0 };
+        self.write_all(&[VERSION, *agent.program, agent.phase as u32, pc, gap_pc, sleep, agent.cycles_ignored]);
+        self.write_all(&flags);
+        self.walk(bytemuck::cast_slice(&[roots]))
+    }
+
+    fn walk(&mut self, roots: &[Word]) -> Result<()> {
+        self.pending.extend(roots.iter().rev());
+        let mut effort = self.agent.terms.image().limit(Limit::TermSize) as usize + self.agent.heap_words();
+        while let Some(word) = self.pending.pop() {
+            effort = effort.checked_sub(1).ok_or(Limit::TermSize)?;
+            self.visit(word);
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, word: Word) {
+        let terms = &self.agent.terms;
+        match terms.heap.kind(word) {
+            _ if terms.is_string(word) => {
+                self.write_all(&[Tag::String as u32, terms.bytes_of(word).len() as u32]);
+                self.output.extend(terms.bytes_of(word));
+            }
+            None => self.write_all(&[Tag::Immediate as u32, word.0]),
+            Some(Kind::Ticket) => self.write_ticket(terms.bytes_of(word)),
+            Some(Kind::Entry) => self.pending.push(self.agent.clause_at(word).0),
+            Some(Kind::Variable) if !terms.heap.field(word, 0).is_null() && !self.revocable.contains(&word) => {
+                self.pending.push(terms.heap.field(word, 0));
+            }
+            Some(Kind::Atom | Kind::Real | Kind::Cons | Kind::Structure | Kind::Expression | Kind::Literal) => {
+                self.write_object(word, terms.heap.fields(word));
+            }
+            Some(kind) => {
+                let next = self.numbers.len() as u32;
+                match *self.numbers.entry(word).or_insert(next) {
+                    number if number == next => self.write_record(kind, word),
+                    number => self.write_all(&[Tag::Seen as u32, number]),
+                }
+            }
+        }
+    }
+
+    fn write_ticket(&mut self, text: &'a [u8]) {
+        let number = self.tickets.iter().position(|&seen| seen == text).unwrap_or_else(|| {
+            self.tickets.push(text);
+            self.tickets.len() - 1
+        });
+        self.write_all(&[Tag::Ticket as u32, number as u32, text.starts_with(SYNCHRONOUS.as_bytes()).into()]);
+    }
+
+    /// Writes an object as if it had these fields.
+    fn write_object(&mut self, object: Word, fields: &[Word]) {
+        let header = self.agent.terms.heap.header(object);
+        let (raw, words) = fields.split_at(header::raw(header));
+        self.write_all(&[Tag::Object as u32, header]);
+        self.write_all(bytemuck::cast_slice(raw));
+        self.pending.extend(words.iter().rev());
+    }
+
+    fn write_as<T: Record>(&mut self, object: Word, simplify: impl FnOnce(T) -> T) {
+        self.write_object(object, bytemuck::cast_slice(&[simplify(self.agent[Ref::<T>::new(object)])]));
+    }
+
+    fn write_record(&mut self, kind: Kind, object: Word) {
+        let (agent, now) = (self.agent, self.now);
+        match kind {
+            Kind::Collection => {
+                let members = agent.terms.members(object);
+                let flavor = agent.terms.flavor(object).map_or(0, |flavor| flavor as u32);
+                self.write_all(&[Tag::Object as u32, kind as u32, flavor, members.len() as u32]);
+                self.pending.extend(members.iter().rev());
+            }
+            Kind::Relation => self.write_as(object, |relation| Relation {
+                library_serial: 0,
+                links: Links::default(),
+                indexes: Ref::NONE,
+                plans: Word::NULL,
+                ..relation
+            }),
+            Kind::Clause => self.write_as(object, |clause| Clause { entries: Ref::NONE, ..clause }),
+            Kind::Frame => self.write_as(object, |mut frame: Frame| {
+                frame.passed = Ref::NONE;
+                frame
+            }),
+            Kind::Monitor => self.write_as(object, |monitor| relative(monitor, now)),
+            Kind::Intention => self.write_intention(Ref::new(object)),
+            _ => self.write_object(object, agent.terms.heap.fields(object)),
+        }
+    }
+
+    /// Failure and backtracking undo the bindings that are newer than a frame or a choice, so those counts are state.
+    fn write_intention(&mut self, intention: Ref<Intention>) {
+        let agent = self.agent;
+        let trail: Vec<Word> = agent.trail_of(intention).map(|binding| binding.0).collect();
+        let is_current = intention == agent.roots.agenda.current;
+        let choice = if is_current { agent.roots.search.choice } else { agent[intention].choice };
+        let present = |choice: Ref<Choice>| Some(choice).filter(Ref::is_some);
+        let choices = core::iter::successors(present(choice), |&choice| present(agent[choice].previous));
+        let frames = agent.frames(intention, Scan::Own).flat_map(|frame| [frame.0, agent[frame].environment.0]);
+        let last = Ref::new(trail.first().copied().unwrap_or(Word::NULL));
+        self.write_as(intention.0, |mut record: Intention| {
+            (record.serial, record.choice, record.trail) = (0, choice, last);
+            record
+        });
+        for moment in frames.chain(choices.map(|choice| choice.0)) {
+            self.write(trail.partition_point(|&binding| binding >= moment) as u32);
+        }
+    }
+}
+
+/// A monitor whose times count from `now`, and are left out where no program can read them.
+fn relative(mut monitor: Monitor, now: u64) -> Monitor {
+    let tells_elapsed = !monitor.result.is_null() && matches!(monitor.awaited(), Awaited::Event | Awaited::Formula);
+    let is_timed = monitor.is(Monitor::TIMED) || tells_elapsed;
+    monitor.set_deadline(if is_timed { monitor.deadline().wrapping_sub(now) } else { 0 });
+    let has_number = matches!(monitor.awaited(), Awaited::Action | Awaited::Guard);
+    Monitor { duration: if tells_elapsed || has_number { monitor.duration } else { 0 }, ..monitor }
+}
