@@ -1,0 +1,113 @@
+//! What the search takes for granted about each program, so as to merge states. It starts with the most.
+//!
+//! Each move that is studied also tests the assumptions. When one proves false after it has been relied on, it is
+//! dropped and the search starts again. A verdict therefore rests only on what held in every state that was looked at.
+
+use std::sync::Arc;
+
+use conatus_engine::Package;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::world::Key;
+
+/// How far an agent's turns may be taken before they are due.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Lookahead {
+    /// Not at all, as mail, a percept or a query may come between.
+    #[default]
+    Never,
+    /// While it waits for no action.
+    WhileFree,
+    /// Also while it does, as its intentions have nothing to do with each other, and only one can ever move.
+    Always,
+}
+
+/// What studying a move has shown of a program.
+pub(super) enum Finding {
+    /// No more than this is sound.
+    AtMost(Lookahead),
+    /// A turn was taken ahead, and read these predicates.
+    Used(Lookahead, Vec<u32>),
+    /// A query reads the beliefs of this predicate.
+    Observed(u32),
+    /// An agent would perceive these, each with its predicate.
+    Perceives(Arc<str>, FxHashSet<(u32, Package)>),
+}
+
+#[derive(Clone)]
+pub(super) struct Habits {
+    pub(super) lookahead: Lookahead,
+    pub(super) observed: FxHashSet<u32>,
+    /// The predicates whose percepts are not always the same.
+    pub(super) changing: FxHashSet<u32>,
+    used: Lookahead,
+    relied_on: FxHashSet<u32>,
+}
+
+impl Habits {
+    pub(super) fn is_observed(&self, predicate: u32) -> bool {
+        let is_any = predicate == Key::ANYTHING.predicate && !self.observed.is_empty();
+        is_any || self.observed.contains(&predicate) || self.observed.contains(&Key::ANYTHING.predicate)
+    }
+
+    pub(super) fn may_change(&self, predicate: u32) -> bool {
+        self.changing.contains(&predicate) || (predicate == Key::ANYTHING.predicate && !self.changing.is_empty())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Assumptions {
+    programs: FxHashMap<u32, Habits>,
+    /// What each agent has first perceived.
+    first_percepts: FxHashMap<Arc<str>, FxHashSet<(u32, Package)>>,
+    pub(super) are_broken: bool,
+    unknown: Habits,
+}
+
+impl Default for Habits {
+    fn default() -> Self {
+        let (observed, changing, used, relied_on) = Default::default();
+        Habits { lookahead: Lookahead::Always, observed, changing, used, relied_on }
+    }
+}
+
+impl Assumptions {
+    pub(super) fn new(merges: bool) -> Self {
+        let observed = FxHashSet::from_iter([Key::ANYTHING.predicate]);
+        let cautious = Habits { lookahead: Lookahead::Never, observed, ..Habits::default() };
+        Assumptions { unknown: if merges { Habits::default() } else { cautious }, ..Assumptions::default() }
+    }
+
+    pub(super) fn of(&self, program: u32) -> &Habits {
+        self.programs.get(&program).unwrap_or(&self.unknown)
+    }
+
+    pub(super) fn take_in(&mut self, program: u32, finding: Finding) {
+        let habits = self.programs.entry(program).or_insert_with(|| self.unknown.clone());
+        match finding {
+            Finding::AtMost(lookahead) => habits.lookahead = habits.lookahead.min(lookahead),
+            Finding::Used(lookahead, reads) => {
+                habits.used = habits.used.max(lookahead);
+                habits.relied_on.extend(reads);
+            }
+            Finding::Observed(predicate) => {
+                self.are_broken |=
+                    !habits.observed.contains(&Key::ANYTHING.predicate) && habits.observed.insert(predicate);
+            }
+            Finding::Perceives(name, percepts) => {
+                let first = self.first_percepts.entry(name).or_insert_with(|| percepts.clone());
+                habits.changing.extend(first.symmetric_difference(&percepts).map(|&(predicate, _)| predicate));
+            }
+        }
+        self.are_broken |=
+            habits.used > habits.lookahead || habits.relied_on.iter().any(|&predicate| habits.may_change(predicate));
+    }
+
+    /// Forgets what has been relied on, as the search starts again.
+    pub(super) fn start_again(&mut self) {
+        self.are_broken = false;
+        for habits in self.programs.values_mut() {
+            (habits.used, habits.relied_on) = Default::default();
+        }
+    }
+}

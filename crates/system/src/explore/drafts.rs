@@ -1,0 +1,134 @@
+//! Reading off what a move has changed in a directed system.
+
+use conatus_engine::{Package, Result, Turn};
+
+use super::assumptions::{Finding, Lookahead};
+use super::catalogue::{Job, Keyed, LastStep, Society};
+use super::facts::Fact;
+use super::memo::Operation;
+use super::mind::{Mind, encode, unseat_mind};
+use super::study::{Study, text_of};
+use crate::Agent;
+use crate::probe::{Fate, Notes};
+use crate::roster::Seat;
+use crate::system::System;
+
+/// An [`Effect`](super::memo::Effect) whose parts have no numbers yet.
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) notes: Notes,
+    pub(super) facts: Vec<(String, Fact)>,
+    pub(super) minds: Vec<(Seat, Keyed<Box<Mind>>, u32)>,
+    pub(super) society: Option<(Keyed<Society>, Vec<Seat>)>,
+    pub(super) started: Option<(Keyed<Job>, u64)>,
+    pub(super) last_step: LastStep,
+    /// Whether it has an action, a message or an event.
+    pub(super) acts: bool,
+}
+
+impl Study<'_> {
+    /// An agent is not enabled if it has nothing to do, and if trying its actions and perceiving change nothing.
+    pub(super) fn is_step(&self, draft: &Draft) -> bool {
+        match self.operation {
+            Operation::Event => draft.acts,
+            Operation::Turn(seat) => {
+                let number = self.state.minds[seat.0 as usize] as usize - 1;
+                let old = self.space.catalogue.minds[seat.0 as usize].get_index(number);
+                let is_as_before = old.is_some_and(|(key, mind)| {
+                    !mind.has_work() && draft.minds.iter().any(|(own, new, _)| *own == seat && new.key == *key)
+                });
+                draft.acts || draft.notes.is_shared || !is_as_before
+            }
+            _ => true,
+        }
+    }
+
+    pub(super) fn read_world(&mut self, system: &mut System, before: &mut Agent, draft: &mut Draft) -> Result<()> {
+        let Some(world) = &mut system.world else { return Ok(()) };
+        let changed: indexmap::IndexSet<_> = draft.notes.changed_facts.drain(..).collect();
+        for bare in changed {
+            let [old, new] = [&mut *before, world.engine()].map(|engine| stored_fact(engine, &bare));
+            let (old, new) = (old?, new?);
+            if old.as_ref().map(|(text, _)| text) != new.as_ref().map(|(text, _)| text) {
+                for ((text, literal), is_initial) in old.into_iter().zip([true]).chain(new.into_iter().zip([false])) {
+                    if draft.facts.iter().all(|(other, _)| *other != text) {
+                        draft.facts.push((text, Fact { literal, is_initial }));
+                    }
+                }
+            }
+        }
+        let id = match self.operation {
+            Operation::Finish(_, job) => Some(self.space.catalogue.jobs[job as usize].id),
+            _ => draft.notes.deeds.iter().find(|deed| deed.fate == Fate::UnderWay).and_then(|deed| deed.id),
+        };
+        if let (Some(seat), Some(id), Some(delay)) = (self.operation.seat(), id, world.next_deadline()) {
+            world.hasten(self.name_of(seat), id)?;
+            let (mut engine, mut key) = (world.engine().clone(), seat.0.to_le_bytes().to_vec());
+            engine.encode_agenda(0, &mut key)?;
+            let bytes = engine.compact()?;
+            let part = Job { engine, facts: Vec::new(), seat, id };
+            draft.started = Some((Keyed { key: key.into(), part, bytes }, delay));
+        }
+        Ok(())
+    }
+
+    pub(super) fn read_minds(
+        &mut self,
+        system: &mut System,
+        cast: &[(Seat, &Mind)],
+        turn: Option<Turn>,
+        draft: &mut Draft,
+    ) -> Result<()> {
+        let (actor, now) = (self.operation.seat(), system.time.now());
+        let old_roster = &self.space.catalogue.society(self.state).roster;
+        let present = system.roster.members().filter(|(_, member)| member.agent.is_some());
+        let seats: Vec<_> = present.map(|(seat, member)| (seat, member.serial, member.birth.program)).collect();
+        for (seat, serial, program) in seats {
+            let old = cast.iter().find(|&&(own, _)| own == seat && old_roster[seat].serial == serial);
+            let (now, is_resting) = old.map_or((now, false), |(_, mind)| (mind.now, mind.is_resting));
+            let Some(mut mind) = unseat_mind(system, seat, now) else { continue };
+            mind.is_resting = is_resting;
+            match self.operation {
+                Operation::Age(_, ticks) => (mind.now, mind.is_resting) = (now.saturating_add(ticks), false),
+                Operation::Deliver(..) => self.lesson.findings.push((program, Finding::AtMost(Lookahead::Never))),
+                Operation::Turn(_) if actor == Some(seat) => {
+                    mind.is_resting = turn == Some(Turn::OutOfFuel);
+                    self.note_turn(program, &mind, &draft.notes);
+                }
+                _ => {}
+            }
+            let is_new = old.is_none() || self.operation == Operation::Begin;
+            if let Some((_, old)) = old.filter(|_| !is_new && actor != Some(seat)) {
+                if encode(&mut mind)? == encode(&mut Mind::clone(old))? {
+                    continue;
+                }
+                self.lesson.findings.push((program, Finding::AtMost(Lookahead::Never)));
+            }
+            let (mind, thoughts) = self.settle(system, seat, mind, is_new)?;
+            draft.minds.push((seat, mind, thoughts));
+        }
+        // With all agents there, each has its mail already. And what an agent sends itself is in its own mind.
+        draft.notes.mail.retain(|&(seat, _)| !self.is_whole && Some(seat) != actor);
+        Ok(())
+    }
+
+    pub(super) fn read_society(&mut self, system: System, mut now: u64, draft: &mut Draft) {
+        if let Operation::AgeNotices(ticks) = self.operation {
+            now += ticks;
+        }
+        let notices = system.schedule.notices().map(|(tick, notice)| (tick.saturating_sub(now), notice)).collect();
+        let (seats, is_stopped) = (system.roster.all_seats().count(), system.ending.is_some());
+        let society =
+            Society { roster: system.roster.without_agents(), seats, directory: system.directory, notices, is_stopped };
+        let stays = |seat, serial| society.roster.members().any(|(own, member)| own == seat && member.serial == serial);
+        let old = self.space.catalogue.society(self.state).roster.members();
+        let left = old.filter(|&(seat, member)| !stays(seat, member.serial)).map(|(seat, _)| seat).collect();
+        draft.society = Some((Keyed { key: society.key(), bytes: 256 * seats, part: society }, left));
+    }
+}
+
+fn stored_fact(engine: &mut Agent, bare: &Package) -> Result<Option<(String, Package)>> {
+    let bare = engine.terms().import(bare.parcel())?;
+    let Some(fact) = engine.fact_like(bare)? else { return Ok(None) };
+    Ok(Some((text_of(engine.terms(), fact)?, engine.terms().export(fact, |_, parcel| Package::new(parcel))?)))
+}

@@ -1,0 +1,75 @@
+//! What keeps a search from ending: the queues and predicates that are still growing along a long path.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use conatus_engine::Result;
+
+use super::Space;
+use super::state::State;
+use super::story::facts_of;
+
+/// How many states of a path are looked at.
+const SAMPLES: usize = 48;
+const QUEUES: [&str; 4] = ["event queue", "mailbox", "set of intentions", "stack of goals"];
+
+/// The size of one thing in each sample, its values, and the samples in which it had a new one.
+#[derive(Default)]
+struct Course {
+    sizes: BTreeMap<usize, usize>,
+    values: BTreeSet<String>,
+    novelties: Vec<usize>,
+}
+
+impl Space {
+    /// Describes each thing that grows, or takes new values, in every third of a path.
+    pub fn growth(&self, path: &[&[u8]]) -> Vec<String> {
+        let samples: Vec<_> = path.iter().rev().step_by(path.len().div_ceil(SAMPLES).max(1)).rev().collect();
+        let mut courses = BTreeMap::<String, Course>::new();
+        for (position, bytes) in samples.iter().enumerate() {
+            // A state that cannot be read has nothing to add.
+            let _ = self.sample(bytes, position, &mut courses);
+        }
+        let third = |position: usize| 3 * position / samples.len();
+        let describe = |(name, course): (String, Course)| {
+            let peak = |part| course.sizes.iter().filter(|&(&at, _)| third(at) == part).map(|(_, &size)| size).max();
+            if peak(0) < peak(1) && peak(1) < peak(2) {
+                return Some(format!("{name} keeps growing, to {}", peak(2)?));
+            }
+            let is_restless = (1..3).all(|part| course.novelties.iter().filter(|&&at| third(at) == part).count() > 1);
+            is_restless.then(|| format!("{name} keeps taking new values"))
+        };
+        courses.into_iter().filter_map(describe).collect()
+    }
+
+    fn sample(&self, bytes: &[u8], position: usize, courses: &mut BTreeMap<String, Course>) -> Result<()> {
+        let mut state = State::default();
+        self.decode(bytes, &mut state);
+        let mut owners = vec![("the world".to_owned(), self.engine_in(&state)?)];
+        for (_, mind) in self.catalogue.minds_of(&state) {
+            let mut agent = mind.agent.clone();
+            for (queue, size) in QUEUES.iter().zip(agent.census()?) {
+                courses.entry(format!("the {queue} of {}", agent.name())).or_default().sizes.insert(position, size);
+            }
+            let goals = courses.entry(format!("the goal of {}", agent.name())).or_default();
+            super::story::goals_of(&mut agent)?.into_iter().for_each(|goal| goals.note(goal, position));
+            owners.push((agent.name().to_owned(), agent));
+        }
+        courses.entry("the number of agents".to_owned()).or_default().sizes.insert(position, owners.len() - 1);
+        for (owner, mut agent) in owners {
+            for (predicate, fact) in facts_of(&mut agent)? {
+                let course = courses.entry(format!("`{predicate}` of {owner}")).or_default();
+                *course.sizes.entry(position).or_default() += 1;
+                course.note(fact, position);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Course {
+    fn note(&mut self, value: String, position: usize) {
+        if self.values.insert(value) && self.novelties.last() != Some(&position) {
+            self.novelties.push(position);
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Every run of a system at once: its states as short strings of bytes, and the steps between them.
+//!
+//! A [`Space`] knows no rule of the language. It finds out what a move does by making it in a directed [`System`], and
+//! remembers that for all states which agree on what the move looked at. It does no search itself.
+
+mod assumptions;
+mod catalogue;
+mod drafts;
+mod facts;
+mod formulas;
+mod growth;
+mod learning;
+mod lookahead;
+mod memo;
+mod mind;
+mod state;
+mod story;
+mod study;
+mod successors;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use conatus_compiler::{Birth, Build};
+use conatus_engine::{Fault, Needs};
+use conatus_syntax::ast::Term;
+
+pub use formulas::built_in;
+pub use story::{Deed, Scene, retell};
+pub use study::Lesson;
+pub use successors::{Expansion, Lack, Mover, Step};
+
+pub use crate::directed::Move;
+use crate::incident::{Incident, Spot};
+pub use crate::probe::{Fate, Unexplorable};
+use crate::roster::Roster;
+use crate::system::{Options, System};
+use crate::world::World;
+use crate::{Agent, Clock};
+use assumptions::Assumptions;
+use catalogue::{Catalogue, Keyed, Society};
+use memo::Memo;
+use mind::Mind;
+use state::State;
+
+/// How many state formulas a space can judge.
+pub const MOST_FORMULAS: usize = 64;
+
+/// What keeps a system from being explored.
+#[derive(Clone, Debug)]
+pub enum Obstacle {
+    /// The program does this, at this place; or else a query does.
+    Unexplorable(Unexplorable, Option<Spot>),
+    /// One move of this agent, or of the world, has too many ways to choose.
+    Choices(Option<String>),
+    /// A state cannot be encoded, or a formula cannot be judged.
+    Fault(Fault),
+    /// The system cannot be started.
+    Start(String),
+}
+
+impl Obstacle {
+    /// How many ways to choose one move may have.
+    pub const MOST_CHOICES: usize = study::MOST_BRANCHES;
+}
+
+/// The states of one system.
+pub struct Space {
+    build: Arc<Build>,
+    options: Options,
+    world: Option<World>,
+    /// The world's engine as it starts, with a rule for each formula. Without a world it is one that has no facts.
+    engine: Agent,
+    birth: Birth,
+    /// The agents before they have begun.
+    founders: Roster,
+    has_events: bool,
+    /// The head of each formula's rule.
+    formulas: Vec<String>,
+    tells_deeds: bool,
+    tells_overflows: bool,
+    assumptions: Assumptions,
+    catalogue: Catalogue,
+    memo: Memo,
+    /// The state from which the agents begin.
+    unborn: State,
+    needs: BTreeMap<String, Needs>,
+    incidents: Vec<Incident>,
+}
+
+/// The options with which the moves of a space are made.
+pub fn directed(options: &Options) -> Options {
+    Options { clock: Clock::Virtual, is_directed: true, until: None, event_rate: 0.0, ..options.clone() }
+}
+
+impl Space {
+    /// The space of a system, in each of whose states these formulas are judged. Unless it merges states, each turn is
+    /// a step of its own, and each mind has all its percepts.
+    ///
+    /// # Errors
+    /// The system cannot be started, or a formula cannot be compiled.
+    pub fn new(build: Arc<Build>, options: &Options, formulas: &[Term], merges: bool) -> Result<Space, Obstacle> {
+        let options = directed(options);
+        let start = System::new(Arc::clone(&build), options.clone());
+        let mut system = start.map_err(|error| Obstacle::Start(error.to_string()))?;
+        if let Some((cause, spot)) = system.probe.as_ref().and_then(|probe| probe.notes().refusal.take()) {
+            return Err(Obstacle::Unexplorable(cause, spot));
+        }
+        let mut world = system.world.take();
+        let birth = Birth { program: build.world.as_ref().map_or(0, |shape| shape.program), file: None };
+        let blank = || Agent::new(Arc::clone(&build.image), birth.program, "world").map_err(Obstacle::Fault);
+        let engine = world.as_mut().map_or_else(blank, |world| Ok(world.engine().clone()))?;
+        let has_events = build.world.as_ref().is_some_and(|shape| shape.has_events);
+        let (memo, unborn, needs, incidents) = Default::default();
+        let mut space = Space {
+            build,
+            options,
+            world,
+            engine,
+            birth,
+            founders: system.roster,
+            has_events,
+            formulas: Vec::new(),
+            tells_deeds: false,
+            tells_overflows: false,
+            assumptions: Assumptions::new(merges),
+            catalogue: Catalogue::new(),
+            memo,
+            unborn,
+            needs,
+            incidents,
+        };
+        formulas.iter().try_for_each(|formula| space.add_formula(formula)).map_err(Obstacle::Fault)?;
+        space.start_again();
+        Ok(space)
+    }
+
+    /// Forgets all states.
+    fn start_again(&mut self) {
+        self.assumptions.start_again();
+        (self.catalogue, self.memo) = (Catalogue::new(), Memo::default());
+        let (roster, seats) = (self.founders.without_agents(), self.founders.count());
+        let society = Society { roster, seats, directory: Default::default(), notices: Vec::new(), is_stopped: false };
+        let society = Keyed { key: society.key(), part: society, bytes: 0 };
+        catalogue::shelve(&mut self.catalogue.societies, society, &mut self.catalogue.bytes);
+        let agents = self.founders.members().filter_map(|(seat, member)| Some((seat, *member.agent.clone()?)));
+        let minds = agents.map(|(seat, agent)| {
+            let (percepts, blocked, tickets) = Default::default();
+            let part = Box::new(Mind { agent, now: 0, percepts, blocked, is_resting: false, tickets });
+            self.catalogue.number_mind(seat, Keyed { key: Box::default(), part, bytes: 0 })
+        });
+        self.unborn = State { minds: minds.collect(), ..State::default() };
+    }
+
+    /// About how many bytes it takes.
+    pub fn bytes(&self) -> usize {
+        self.catalogue.bytes + self.memo.bytes
+    }
+
+    /// What each agent has needed at most, if the options have it measure that.
+    pub fn needs(&self) -> &BTreeMap<String, Needs> {
+        &self.needs
+    }
+
+    /// The first failure or warning that has been met at each place.
+    pub fn incidents(&self) -> &[Incident] {
+        &self.incidents
+    }
+}

@@ -1,0 +1,210 @@
+//! A list of moves as a story. It is told by making them, so a trace shows only what a system really does.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use conatus_compiler::Build;
+use conatus_engine::image::{Action, Limit, Name};
+use conatus_engine::{Growing, Host, Package, Parts, Result, Style, Word};
+
+use super::directed;
+use super::study::text_of;
+use crate::directed::{Happening, Move};
+use crate::incident::{Incident, Spot, show};
+use crate::observer::{Line, Observer};
+use crate::probe::{Fate, Notes};
+use crate::system::{Ending, Options, System};
+use crate::tape::Tape;
+use crate::{Agent, Terms};
+
+/// An action, a message or an event.
+#[derive(Clone, Debug)]
+pub struct Deed {
+    /// As a term.
+    pub text: String,
+    /// What became of it.
+    pub fate: Fate,
+    /// Whether this is the end of a duration that began earlier.
+    pub is_ending: bool,
+    /// The step that asked for it.
+    pub spot: Option<Spot>,
+}
+
+/// What one move has done.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// The clock after it.
+    pub time: u64,
+    /// The agent whose move it is, or else `world`.
+    pub agent: String,
+    /// What it did.
+    pub deeds: Vec<Deed>,
+    /// Each fact of the world that it changed, as `+fact` or `-fact`.
+    pub world_changes: Vec<String>,
+    /// The same of the agent's beliefs, without its percepts.
+    pub belief_changes: Vec<String>,
+    /// What was printed.
+    pub printed: Vec<String>,
+    /// What went wrong.
+    pub incidents: Vec<Incident>,
+    /// The agents and the limits that had no slot left.
+    pub overflows: Vec<(String, Limit)>,
+}
+
+impl Observer for Scene {
+    fn print(&mut self, line: Line<'_>) {
+        self.printed.push(line.text.to_owned());
+    }
+
+    fn report(&mut self, incident: Incident) {
+        self.incidents.push(incident);
+    }
+
+    fn overflowed(&mut self, agent: &str, limit: Limit) {
+        self.overflows.push((agent.to_owned(), limit));
+    }
+}
+
+struct Nothing;
+
+impl Host<Growing> for Nothing {
+    fn now(&mut self) -> u64 {
+        0
+    }
+}
+
+/// Each fact, after its predicate. The sources that go without saying are left out.
+pub(super) fn facts_of(agent: &mut Agent) -> Result<Vec<(String, String)>> {
+    let (mut rest, mut facts) = (agent.beliefs()?, Vec::new());
+    let terms = agent.terms();
+    while let Some(fact) = terms.next_item(&mut rest) {
+        if terms.quotation(fact).is_none() {
+            let Parts { core, .. } = terms.parts(fact);
+            let predicate = format!("{}/{}", terms.text_of(terms.functor(core)), terms.arguments(core).len());
+            let text = show(terms, fact, Style::Source);
+            facts.push((predicate, text.trim_end_matches("[source(self)]").to_owned()));
+        }
+    }
+    Ok(facts)
+}
+
+pub(super) fn goals_of(agent: &mut Agent) -> Result<Vec<String>> {
+    let goal = agent.terms().variable(Name::Anonymous.word())?;
+    let desire = agent.terms().structure(Action::Desire.word(), &[goal])?;
+    let (mut rest, terms) = (agent.query(&mut Nothing, goal, desire)?, agent.terms());
+    std::iter::from_fn(|| terms.next_item(&mut rest).map(|goal| text_of(terms, goal))).collect()
+}
+
+struct Teller {
+    system: System,
+    terms: Terms,
+    /// Each action that waits or is under way, by its agent and number.
+    open: BTreeMap<(String, u32), Deed>,
+}
+
+/// Makes moves from the start, and tells what each does. With a tape, that is also a recording. The last scene has
+/// the intentions that are left, if the moves end in a state from which nothing more has to happen.
+///
+/// # Errors
+/// The system cannot be started, or the recording cannot be written.
+pub fn retell(
+    build: Arc<Build>,
+    options: &Options,
+    moves: &[Move],
+    is_quiet: bool,
+    tape: Option<Tape>,
+) -> std::result::Result<Vec<Scene>, String> {
+    let terms = Terms::new(Arc::clone(&build.image));
+    let options = Options { measures_needs: false, ..directed(options) };
+    let mut system = System::new(build, options).map_err(|error| error.to_string())?;
+    tape.map_or(Ok(()), |tape| system.attach_tape(tape))?;
+    let mut teller = Teller { system, terms, open: BTreeMap::new() };
+    let mut scenes: Vec<_> = moves.iter().map(|chosen| teller.tell(chosen)).collect();
+    let mut last = Scene { time: teller.system.now(), ..Scene::default() };
+    let ending = teller.system.ending.unwrap_or(if is_quiet { Ending::Quiet } else { Ending::TimeUp });
+    teller.system.conclude(ending, &mut last);
+    scenes.push(last);
+    teller.system.detach().map(|()| scenes)
+}
+
+impl Teller {
+    fn tell(&mut self, chosen: &Move) -> Scene {
+        let agent = match &chosen.happening {
+            Happening::Turn(name) | Happening::Think(name) | Happening::Finish(name, _) => Some(&**name),
+            _ => None,
+        };
+        let mut scene = Scene { agent: agent.unwrap_or("world").to_owned(), ..Scene::default() };
+        let before = self.facts(agent);
+        let notes = self.system.make_move(Some(chosen), &mut scene).unwrap_or_default();
+        scene.time = self.system.now();
+        scene.deeds = match &chosen.happening {
+            Happening::Turn(name) | Happening::Think(name) => self.deeds_of_turn(name, &notes),
+            Happening::Finish(name, id) => {
+                Vec::from_iter(self.open.get(&(name.clone(), *id)).map(|deed| Deed { is_ending: true, ..deed.clone() }))
+            }
+            Happening::Event => {
+                let text = notes
+                    .deeds
+                    .first()
+                    .map(|deed| self.show(&deed.action, |terms, event| terms.resolved_argument(event, 1)));
+                Vec::from_iter(text.map(|text| Deed { text, fate: Fate::Done, is_ending: false, spot: None }))
+            }
+            Happening::Begin | Happening::Wait(_) | Happening::Notice(_) => Vec::new(),
+        };
+        let after = self.facts(agent);
+        [scene.world_changes, scene.belief_changes] = [0, 1].map(|owner| {
+            let (old, new) = (&before[owner], &after[owner]);
+            old.difference(new)
+                .map(|fact| format!("-{fact}"))
+                .chain(new.difference(old).map(|fact| format!("+{fact}")))
+                .collect()
+        });
+        scene
+    }
+
+    /// The facts of the world, and those of an agent that it does not merely perceive.
+    fn facts(&mut self, agent: Option<&str>) -> [BTreeSet<String>; 2] {
+        let seat = agent.and_then(|name| self.system.roster.find(name.as_bytes()));
+        let agent = seat.and_then(|seat| self.system.roster[seat].agent.as_deref().cloned());
+        [self.system.world.as_mut().map(|world| world.engine().clone()), agent].map(|owner| {
+            let facts = owner.and_then(|mut owner| facts_of(&mut owner).ok()).unwrap_or_default();
+            facts.into_iter().map(|(_, fact)| fact).filter(|fact| !fact.ends_with("[source(percept)]")).collect()
+        })
+    }
+
+    fn show(&mut self, package: &Package, part: impl FnOnce(&mut Terms, Word) -> Result<Word>) -> String {
+        let term = self.terms.import(package.parcel()).and_then(|whole| part(&mut self.terms, whole));
+        term.map(|term| show(&mut self.terms, term, Style::Source)).unwrap_or_default()
+    }
+
+    fn deeds_of_turn(&mut self, name: &str, notes: &Notes) -> Vec<Deed> {
+        let mut deeds = Vec::new();
+        for (position, deed) in notes.deeds.iter().enumerate() {
+            // A turn asks for one action at most. Any other that it tries has waited.
+            let is_new = notes.agent_spot.is_some() && position + 1 == notes.deeds.len();
+            let key = deed.id.map(|id| (name.to_owned(), id.0));
+            let earlier = key.as_ref().and_then(|key| self.open.get(key)).filter(|earlier| {
+                matches!(earlier.fate, Fate::Waits | Fate::Held)
+                    && !notes.cancelled.iter().any(|id| deed.id == Some(*id))
+            });
+            let spot =
+                earlier.map_or_else(|| notes.agent_spot.clone().filter(|_| is_new), |earlier| earlier.spot.clone());
+            let was_waiting = earlier.is_some();
+            let told =
+                Deed { text: self.show(&deed.action, |_, action| Ok(action)), fate: deed.fate, is_ending: false, spot };
+            self.open.extend(key.map(|key| (key, told.clone())));
+            deeds.extend((deed.is_step() || (deed.fate == Fate::Waits && !was_waiting)).then_some(told));
+        }
+        for id in &notes.cancelled {
+            self.open.remove(&(name.to_owned(), id.0));
+        }
+        for (seat, message) in &notes.mail {
+            let receiver = self.system.roster.get(*seat).map(|member| member.name.to_string()).unwrap_or_default();
+            let [performative, content] =
+                [1, 2].map(|index| self.show(message, |terms, all| terms.resolved_argument(all, index)));
+            let text = format!(".send({receiver},{performative},{content})");
+            deeds.push(Deed { text, fate: Fate::Done, is_ending: false, spot: notes.agent_spot.clone() });
+        }
+        deeds
+    }
+}

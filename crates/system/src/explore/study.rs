@@ -1,0 +1,233 @@
+//! Finding out what an operation does to a state, by setting up a directed system and letting it happen there.
+
+use std::sync::Arc;
+
+use conatus_engine::image::Limit;
+use conatus_engine::{Needs, Result, Style, Turn, Word};
+
+use super::assumptions::Finding;
+use super::catalogue::Job;
+use super::drafts::Draft;
+use super::memo::{Operation, Question};
+use super::mind::seat_mind;
+use super::state::State;
+use super::successors::Lack;
+use super::{Obstacle, Space};
+use crate::choices::Choices;
+use crate::directed::Happening;
+use crate::incident::{Incident, IncidentKind};
+use crate::observer::{Line, Observer};
+use crate::probe::{Fate, Notes, Probe};
+use crate::roster::Seat;
+use crate::system::System;
+use crate::world::Key;
+use crate::{Agent, Terms};
+
+/// How many ways there may be to answer the choices of one move.
+pub(super) const MOST_BRANCHES: usize = 100_000;
+
+/// A part of a state that an operation has looked at.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Read {
+    Goal(Key),
+    Part(Question),
+}
+
+/// All that has come of studying an operation.
+#[derive(Default)]
+pub struct Lesson {
+    pub(super) reads: Vec<Read>,
+    pub(super) drafts: Vec<Draft>,
+    /// Each with the number of its program.
+    pub(super) findings: Vec<(u32, Finding)>,
+    pub(super) needs: Vec<(Arc<str>, Needs)>,
+    pub(super) incidents: Vec<Incident>,
+    pub(super) obstacle: Option<Obstacle>,
+}
+
+#[derive(Default)]
+pub(super) struct Listener {
+    pub(super) incidents: Vec<Incident>,
+    pub(super) has_overflowed: bool,
+}
+
+impl Observer for Listener {
+    fn print(&mut self, _: Line<'_>) {}
+
+    fn report(&mut self, incident: Incident) {
+        self.has_overflowed |=
+            matches!(incident.kind, IncidentKind::Failure { limit: Some(_), .. } | IncidentKind::Stuck { .. });
+        self.incidents.push(incident);
+    }
+
+    fn overflowed(&mut self, _: &str, _: Limit) {
+        self.has_overflowed = true;
+    }
+}
+
+pub(super) struct Study<'a> {
+    pub(super) space: &'a Space,
+    pub(super) state: &'a State,
+    pub(super) operation: Operation,
+    /// Whether all agents take part, and not just the one that the operation is about.
+    pub(super) is_whole: bool,
+    pub(super) probe: Probe,
+    pub(super) listener: Listener,
+    pub(super) lesson: Lesson,
+}
+
+pub(super) fn text_of(terms: &mut Terms, term: Word) -> Result<String> {
+    terms.show(term, Style::Source).map(|text| terms.text_of(text).to_owned())
+}
+
+impl Space {
+    /// Finds out what an expansion lacks. Many lacks can be studied at once.
+    pub fn study(&self, lack: &Lack) -> Lesson {
+        let (state, operation) = (&lack.state, lack.operation);
+        let mut is_whole = matches!(operation, Operation::Begin | Operation::Notice(_));
+        loop {
+            let (probe, listener, lesson) = Default::default();
+            let mut study = Study { space: self, state, operation, is_whole, probe, listener, lesson };
+            let is_complete = match operation {
+                Operation::Judge(number) => study.judge(number, lack.is_deadlock).map(|()| true),
+                _ => study.try_each_choice(),
+            };
+            match is_complete {
+                Ok(false) => is_whole = true,
+                Ok(true) => return Lesson { incidents: study.listener.incidents, ..study.lesson },
+                Err(fault) => return Lesson { obstacle: Some(Obstacle::Fault(fault)), ..Lesson::default() },
+            }
+        }
+    }
+
+    /// What a directed system does for an operation.
+    pub(super) fn happening(&self, operation: Operation, state: &State) -> Option<Happening> {
+        let name = |seat| self.catalogue.society(state).roster[seat].name.to_string();
+        Some(match operation {
+            Operation::Begin => Happening::Begin,
+            Operation::Turn(seat) => Happening::Turn(name(seat)),
+            Operation::Finish(seat, job) => Happening::Finish(name(seat), self.catalogue.jobs[job as usize].id.0),
+            Operation::Event => Happening::Event,
+            Operation::Notice(number) => Happening::Notice(number),
+            _ => return None,
+        })
+    }
+
+    /// The world's engine with the facts of a state, and no action under way.
+    pub(super) fn engine_in(&self, state: &State) -> Result<Agent> {
+        let mut engine = self.engine.clone();
+        self.catalogue.facts.load(&mut engine, &[], &state.facts).map(|()| engine)
+    }
+}
+
+impl Study<'_> {
+    /// Says whether the agents that took part were enough.
+    fn try_each_choice(&mut self) -> Result<bool> {
+        let catalogue = &self.space.catalogue;
+        let mind = self.operation.seat().and_then(|seat| catalogue.mind(self.state, seat));
+        if matches!(self.operation, Operation::Turn(_)) && mind.is_some_and(|mind| mind.is_resting) {
+            return Ok(true);
+        }
+        let engine = match self.operation {
+            Operation::Finish(_, job) => {
+                let Job { engine, facts, .. } = &catalogue.jobs[job as usize];
+                let mut engine = engine.clone();
+                catalogue.facts.load(&mut engine, facts, &self.state.facts).map(|()| engine)?
+            }
+            _ => self.space.engine_in(self.state)?,
+        };
+        self.lesson.reads.extend(self.is_whole.then_some(Read::Part(Question::AllMinds)));
+        if let (Operation::Turn(seat), Some(mind)) = (self.operation, mind) {
+            self.test_assumptions(&engine, seat, mind)?;
+        }
+        let mut choices = Choices::default();
+        for _ in 0..MOST_BRANCHES {
+            let Some(rest) = self.try_once(engine.clone(), choices)? else { return Ok(false) };
+            choices = rest;
+            if self.lesson.obstacle.is_some() || !choices.advance() {
+                return Ok(true);
+            }
+        }
+        self.lesson.obstacle =
+            Some(Obstacle::Choices(self.operation.seat().map(|seat| self.name_of(seat).to_string())));
+        Ok(true)
+    }
+
+    pub(super) fn name_of(&self, seat: Seat) -> &Arc<str> {
+        &self.space.catalogue.society(self.state).roster[seat].name
+    }
+
+    /// A system with the society of the state, a world that has this engine, and no agent seated.
+    pub(super) fn stage(&self, engine: Agent, now: u64) -> System {
+        let (space, society) = (self.space, self.space.catalogue.society(self.state));
+        let world = space.world.as_ref().map(|world| world.recast(self.probe.clone(), engine));
+        let mut system =
+            System::empty(Arc::clone(&space.build), space.options.clone(), world, Some(self.probe.clone()));
+        (system.roster, system.directory) = (society.roster.clone(), society.directory.clone());
+        system.roster.all_seats().for_each(|seat| system.schedule.admit(seat));
+        society
+            .notices
+            .iter()
+            .for_each(|&(delay, notice)| system.schedule.set_alarm(now.saturating_add(delay), notice));
+        system.time.hold(now);
+        system
+    }
+
+    /// Makes the move with these choices, and gives them back, unless it needs agents that take no part.
+    fn try_once(&mut self, engine: Agent, choices: Choices) -> Result<Option<Choices>> {
+        let (catalogue, state, actor) = (&self.space.catalogue, self.state, self.operation.seat());
+        let now = actor.and_then(|seat| catalogue.mind(state, seat)).map_or(0, |mind| mind.now);
+        let mut before = engine.clone();
+        let mut system = self.stage(engine, now);
+        let cast: Vec<_> =
+            catalogue.minds_of(state).filter(|&(seat, _)| self.is_whole || Some(seat) == actor).collect();
+        cast.iter().for_each(|&(seat, mind)| seat_mind(&mut system, seat, mind.clone()));
+        let newcomers = system.roster.all_seats().filter(|_| self.operation == Operation::Begin).collect();
+        self.probe.replace(Notes { choices, newcomers, tickets: Some(catalogue.tickets(state)), ..Notes::default() });
+        self.listener.has_overflowed = false;
+        let turn = self.perform(&mut system);
+        let mut draft = Draft { notes: self.probe.replace(Notes::default()), ..Draft::default() };
+        let has_left = actor.is_some_and(|seat| system.roster.get(seat).is_none());
+        if !self.is_whole && (draft.notes.is_shared || has_left) {
+            return Ok(None);
+        }
+        self.read_notes(&mut draft.notes);
+        if let Some((cause, spot)) = draft.notes.refusal.take() {
+            self.lesson.obstacle = Some(Obstacle::Unexplorable(cause, spot));
+            return Ok(Some(draft.notes.choices));
+        }
+        draft.acts = draft.notes.deeds.iter().any(|deed| deed.is_step()) || !draft.notes.mail.is_empty();
+        self.read_world(&mut system, &mut before, &mut draft)?;
+        self.read_minds(&mut system, &cast, turn, &mut draft)?;
+        if self.is_whole || matches!(self.operation, Operation::AgeNotices(_)) {
+            self.read_society(system, now, &mut draft);
+        }
+        let deed = draft.notes.deeds.iter().rfind(|deed| matches!(deed.fate, Fate::Done | Fate::UnderWay));
+        if let (Some(seat), Some(deed), true) = (actor, deed, self.space.tells_deeds) {
+            draft.last_step.deed = Some((self.name_of(seat).to_string(), deed.action.clone()));
+        }
+        draft.last_step.has_overflowed = self.listener.has_overflowed && self.space.tells_overflows;
+        let answers: Vec<_> = draft.notes.choices.answers().collect();
+        let choices = std::mem::replace(&mut draft.notes.choices, Choices::given(&answers));
+        if self.is_step(&draft) {
+            self.lesson.drafts.push(draft);
+        }
+        Ok(Some(choices))
+    }
+
+    fn perform(&mut self, system: &mut System) -> Option<Turn> {
+        match self.operation {
+            Operation::Deliver(seat, message) => {
+                let parcel = self.space.catalogue.messages[message as usize].parcel();
+                crate::host::TurnHost::new(system, seat, &mut self.listener).give(seat, |agent| agent.deliver(parcel));
+                None
+            }
+            operation => system.let_happen(&self.space.happening(operation, self.state)?, &mut self.listener),
+        }
+    }
+
+    pub(super) fn read_notes(&mut self, notes: &mut Notes) {
+        self.lesson.reads.extend(notes.world_keys.drain(..).map(Read::Goal));
+        self.lesson.reads.extend(notes.has_taken_ticket.then_some(Read::Part(Question::Tickets)));
+    }
+}

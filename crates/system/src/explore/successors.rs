@@ -1,0 +1,280 @@
+//! What can follow a state. All of it comes from the memo; what that lacks is noted, to be studied.
+
+use super::Space;
+use super::facts::toggle;
+use super::memo::{Effect, Gap, Operation, Subject};
+use super::state::State;
+use crate::directed::{Happening, Move};
+use crate::roster::Seat;
+
+/// Who takes a step, as fairness sees it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mover {
+    /// The agent in this seat.
+    Agent(u32),
+    /// Time passes, or a duration or a notice ends.
+    Clock,
+    /// An event, which never has to happen.
+    World,
+    /// Nothing has to happen any more, and the state repeats.
+    Nobody,
+}
+
+/// A way from one state to the next.
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    /// Who takes it.
+    pub mover: Mover,
+    /// How long it takes.
+    pub ticks: u64,
+    /// Whether it has an action, a message or an event.
+    pub acts: bool,
+    /// Where the next state ends among the bytes of the expansion.
+    end: usize,
+}
+
+/// An operation whose effects on a state are not known yet.
+pub struct Lack {
+    pub(super) gap: Gap,
+    pub(super) operation: Operation,
+    pub(super) state: State,
+    pub(super) is_deadlock: bool,
+}
+
+/// What is true in a state and what follows it. One serves for many states in turn.
+#[derive(Default)]
+pub struct Expansion {
+    /// A bit for each state formula that holds.
+    pub truths: u64,
+    /// All that has been lacking since this was last taken.
+    pub lacks: Vec<Lack>,
+    steps: Vec<Step>,
+    bytes: Vec<u8>,
+    /// For each step its moves, if they are wanted.
+    moves: Option<Vec<Vec<Move>>>,
+    states: [State; 3],
+    answer: Vec<u64>,
+}
+
+impl Expansion {
+    /// One that also notes the moves of each step.
+    pub fn with_moves() -> Self {
+        Expansion { moves: Some(Vec::new()), ..Expansion::default() }
+    }
+
+    /// The moves of a step, if it notes them.
+    pub fn moves_of(&self, step: usize) -> &[Move] {
+        self.moves.as_ref().and_then(|moves| moves.get(step)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Each step, and the state that it leads to.
+    #[inline]
+    pub fn steps(&self) -> impl Iterator<Item = (Step, &[u8])> {
+        let mut start = 0;
+        self.steps.iter().map(move |&step| (step, &self.bytes[std::mem::replace(&mut start, step.end)..step.end]))
+    }
+}
+
+struct Expander<'a> {
+    space: &'a Space,
+    lacks: &'a mut Vec<Lack>,
+    steps: &'a mut Vec<Step>,
+    bytes: &'a mut Vec<u8>,
+    moves: Option<&'a mut Vec<Vec<Move>>>,
+    /// The moves of the step that is being put together, if they are wanted.
+    pending: Vec<Move>,
+    answer: &'a mut Vec<u64>,
+}
+
+impl Space {
+    /// Works out what is true in a state, and what follows it. Says whether that is complete; if not, the
+    /// expansion's lacks must be learnt first. From no state, there is a step to each that a run can start in.
+    pub fn expand(&self, bytes: Option<&[u8]>, expansion: &mut Expansion) -> bool {
+        let known = expansion.lacks.len();
+        let (mut expander, [state, next, aged]) = Expander::new(self, expansion);
+        let Some(bytes) = bytes else {
+            expander.take(Operation::Begin, Mover::Nobody, 0, &self.unborn, next);
+            return expansion.lacks.len() == known;
+        };
+        self.decode(bytes, state);
+        let is_deadlock = expander.take_all_steps(state, next, aged);
+        let mut truths = 0;
+        if expander.lacks.len() == known {
+            for number in 0..self.formulas.len() {
+                let holds = !expander.ask(Operation::Judge(number), Subject { state, is_deadlock }).is_empty();
+                truths |= u64::from(holds) << number;
+            }
+        }
+        expansion.truths = truths;
+        expansion.lacks.len() == known
+    }
+
+    #[inline]
+    pub(super) fn decode(&self, bytes: &[u8], state: &mut State) {
+        state.decode(bytes, |society| self.catalogue.societies[society as usize].seats);
+    }
+}
+
+impl<'a> Expander<'a> {
+    #[inline]
+    fn new(space: &'a Space, expansion: &'a mut Expansion) -> (Self, &'a mut [State; 3]) {
+        let Expansion { lacks, steps, bytes, moves, states, answer, .. } = expansion;
+        steps.clear();
+        bytes.clear();
+        moves.iter_mut().for_each(Vec::clear);
+        (Expander { space, lacks, steps, bytes, moves: moves.as_mut(), pending: Vec::new(), answer }, states)
+    }
+
+    /// The effects of an operation, or none while they are lacking.
+    #[inline(always)]
+    fn ask(&mut self, operation: Operation, subject: Subject<'_>) -> &'a [Effect] {
+        let found = self.space.memo.effects(operation, subject, &self.space.catalogue, self.answer);
+        found.unwrap_or_else(|gap| self.lack(gap, operation, subject))
+    }
+
+    #[cold]
+    fn lack(&mut self, gap: Gap, operation: Operation, Subject { state, is_deadlock }: Subject<'_>) -> &'a [Effect] {
+        self.lacks.push(Lack { gap, operation, state: state.clone(), is_deadlock });
+        &[]
+    }
+
+    /// Takes each step, and says whether the state is a deadlock.
+    #[inline]
+    fn take_all_steps(&mut self, state: &State, next: &mut State, aged: &mut State) -> bool {
+        let (catalogue, known) = (&self.space.catalogue, self.lacks.len());
+        let society = catalogue.society(state);
+        if society.is_stopped {
+            self.repeat(state, next);
+            return false;
+        }
+        for (seat, _) in (0..).map(Seat).zip(&state.minds).filter(|(_, mind)| **mind != 0) {
+            self.take(Operation::Turn(seat), Mover::Agent(seat.0), 0, state, next);
+        }
+        self.finish_due(0, state, next);
+        for number in 0..society.notices.iter().take_while(|(delay, _)| *delay == 0).count() {
+            self.take(Operation::Notice(number), Mover::Clock, 0, state, next);
+        }
+        let must_move = self.steps.len();
+        if self.space.has_events {
+            self.take(Operation::Event, Mover::World, 0, state, next);
+        }
+        if must_move > 0 || self.lacks.len() > known {
+            return false;
+        }
+        let may_happen = !self.steps.is_empty();
+        let timers = catalogue.minds_of(state).filter_map(|(_, mind)| mind.delay());
+        let timer = timers.chain(society.notices.first().map(|&(delay, _)| delay)).min();
+        let Some(delay) = timer.into_iter().chain(state.running.iter().map(|running| running.delay)).min() else {
+            self.repeat(state, next);
+            return !may_happen && catalogue.minds_of(state).any(|(_, mind)| mind.agent.has_intentions());
+        };
+        // An event may come at any tick, so time then passes a tick at a time.
+        let ticks = if may_happen { 1 } else { delay.max(1) };
+        self.age(ticks, state, aged);
+        // If only durations can end next, the state in between shows nothing that the one before it did not.
+        if !may_happen && timer != Some(ticks) {
+            self.finish_due(ticks, aged, next);
+        } else {
+            self.emit(Mover::Clock, ticks, false, aged);
+        }
+        self.pending.clear();
+        false
+    }
+
+    fn repeat(&mut self, state: &State, next: &mut State) {
+        next.copy_from(state);
+        next.last_step = 0;
+        self.emit(Mover::Nobody, 0, false, next);
+    }
+
+    #[inline]
+    fn finish_due(&mut self, ticks: u64, state: &State, next: &mut State) {
+        for running in state.running.iter().filter(|running| running.delay == 0) {
+            let seat = self.space.catalogue.jobs[running.job as usize].seat;
+            self.take(Operation::Finish(seat, running.job), Mover::Clock, ticks, state, next);
+        }
+    }
+
+    fn age(&mut self, ticks: u64, state: &State, aged: &mut State) {
+        aged.copy_from(state);
+        self.pending
+            .extend(self.moves.is_some().then(|| Move { happening: Happening::Wait(ticks), choices: Vec::new() }));
+        aged.running.iter_mut().for_each(|running| running.delay -= ticks);
+        let catalogue = &self.space.catalogue;
+        let notices = (!catalogue.society(state).notices.is_empty()).then_some(Operation::AgeNotices(ticks));
+        let mut last_step = 0;
+        for operation in catalogue.minds_of(state).map(|(seat, _)| Operation::Age(seat, ticks)).chain(notices) {
+            for effect in self.ask(operation, Subject { state: aged, is_deadlock: false }) {
+                self.apply(operation, effect, aged);
+                last_step = last_step.max(effect.last_step);
+            }
+        }
+        aged.last_step = last_step;
+    }
+
+    /// Takes a step for each effect of an operation.
+    #[inline(always)]
+    fn take(&mut self, operation: Operation, mover: Mover, ticks: u64, state: &State, next: &mut State) {
+        for effect in self.ask(operation, Subject { state, is_deadlock: false }) {
+            let earlier = self.pending.len();
+            next.copy_from(state);
+            if self.moves.is_some() {
+                let happening = self.space.happening(operation, state);
+                self.pending.extend(happening.map(|happening| Move { happening, choices: effect.choices.to_vec() }));
+            }
+            self.apply(operation, effect, next);
+            next.last_step = effect.last_step;
+            for &(seat, message) in &effect.mail {
+                let delivery = Operation::Deliver(seat, message);
+                for effect in self.ask(delivery, Subject { state: next, is_deadlock: false }) {
+                    self.apply(delivery, effect, next);
+                    next.last_step = next.last_step.max(effect.last_step);
+                }
+            }
+            self.emit(mover, ticks, effect.acts, next);
+            self.pending.truncate(earlier);
+        }
+    }
+
+    #[inline(always)]
+    fn apply(&mut self, operation: Operation, effect: &Effect, state: &mut State) {
+        toggle(&mut state.facts, &effect.facts);
+        if effect.society.is_some() || !state.running.is_empty() {
+            self.end_jobs(operation, effect, state);
+        }
+        if let Some(started) = effect.started {
+            state.running.insert(state.running.partition_point(|running| *running < started), started);
+        }
+        for &(seat, mind, thoughts) in &effect.minds {
+            state.minds[seat.0 as usize] = mind;
+            if self.moves.is_some() && thoughts > 0 {
+                let name = self.space.catalogue.society(state).roster[seat].name.to_string();
+                let thought = Move { happening: Happening::Think(name), choices: Vec::new() };
+                self.pending.extend(std::iter::repeat_n(thought, thoughts as usize));
+            }
+        }
+    }
+
+    /// Takes out the jobs that have ended, have been cancelled or have lost their agent, and changes the society.
+    #[inline(never)]
+    fn end_jobs(&self, operation: Operation, effect: &Effect, state: &mut State) {
+        let (catalogue, mut left) = (&self.space.catalogue, &[][..]);
+        if let Some((society, seats)) = effect.society.as_deref() {
+            (state.society, left) = (*society, seats);
+            state.minds.resize(catalogue.society(state).seats, 0);
+            seats.iter().for_each(|seat| state.minds[seat.0 as usize] = 0);
+        }
+        state.running.retain(|running| {
+            let job = &catalogue.jobs[running.job as usize];
+            let is_cancelled = operation.seat() == Some(job.seat) && effect.cancelled.contains(&job.id);
+            !is_cancelled && operation != Operation::Finish(job.seat, running.job) && !left.contains(&job.seat)
+        });
+    }
+
+    #[inline(always)]
+    fn emit(&mut self, mover: Mover, ticks: u64, acts: bool, state: &State) {
+        state.encode(self.bytes);
+        self.steps.push(Step { mover, ticks, acts, end: self.bytes.len() });
+        self.moves.iter_mut().for_each(|moves| moves.push(self.pending.clone()));
+    }
+}

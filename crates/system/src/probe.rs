@@ -1,0 +1,119 @@
+//! What stands in for chance in a directed system, and notes what each move does.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use conatus_engine::{ActionId, Fault, Package, Word};
+
+use crate::Terms;
+use crate::choices::Choices;
+use crate::incident::Spot;
+use crate::roster::Seat;
+use crate::world::Key;
+
+/// Something that a program does, and that has too many outcomes to explore.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unexplorable {
+    /// It draws a real number.
+    Random,
+    /// It reads the clock or the calendar.
+    Clock,
+    /// It reads or writes a file, or asks a server.
+    Outside,
+    /// A world changes its rules.
+    WorldRules,
+}
+
+/// What became of an attempt at an action.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    /// It is over.
+    Done,
+    /// Its duration has begun.
+    UnderWay,
+    /// It failed.
+    Failed,
+    /// Its condition is false, and it waits.
+    Waits,
+    /// It has not been tried, as the move stopped short of it.
+    Held,
+}
+
+#[derive(Clone)]
+pub(crate) struct Deed {
+    /// An action with a clause of the agent's own has none.
+    pub(crate) id: Option<ActionId>,
+    pub(crate) action: Package,
+    pub(crate) fate: Fate,
+}
+
+impl Deed {
+    pub(crate) fn is_step(&self) -> bool {
+        !matches!(self.fate, Fate::Waits | Fate::Held)
+    }
+}
+
+/// What one move has done.
+#[derive(Default)]
+pub(crate) struct Notes {
+    pub(crate) choices: Choices,
+    /// Whether the move stops short of all that another agent could notice.
+    pub(crate) holds: bool,
+    /// The numbers of the message identifiers that are in use, unless agents number their own.
+    pub(crate) tickets: Option<Vec<u32>>,
+    pub(crate) has_taken_ticket: bool,
+    /// Where the agent last acted or asked.
+    pub(crate) agent_spot: Option<Spot>,
+    /// The same of the agent or the world.
+    pub(crate) last_spot: Option<Spot>,
+    pub(crate) refusal: Option<(Unexplorable, Option<Spot>)>,
+    /// All that the world has looked for, or tried to change.
+    pub(crate) world_keys: Vec<Key>,
+    pub(crate) changed_facts: Vec<Package>,
+    /// The predicates that the agent has looked for, and those that it has tried to change.
+    pub(crate) reads: Vec<u32>,
+    pub(crate) writes: Vec<u32>,
+    pub(crate) deeds: Vec<Deed>,
+    pub(crate) mail: Vec<(Seat, Package)>,
+    pub(crate) cancelled: Vec<ActionId>,
+    /// Whether the agent has touched what all agents share.
+    pub(crate) is_shared: bool,
+    /// The agents that have been created, and have yet to gain their initial beliefs.
+    pub(crate) newcomers: Vec<Seat>,
+}
+
+/// A handle on the notes, which the agents' host and the world's share.
+#[derive(Clone, Default)]
+pub(crate) struct Probe(Arc<Mutex<Notes>>);
+
+impl Probe {
+    pub(crate) fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Starts on other notes, and gives the present ones.
+    pub(crate) fn replace(&self, notes: Notes) -> Notes {
+        std::mem::replace(&mut self.notes(), notes)
+    }
+
+    /// Notes what cannot be explored, and gives the fault with which to stop it.
+    pub(crate) fn refuse(&self, cause: Unexplorable) -> Fault {
+        let notes = &mut *self.notes();
+        notes.refusal.get_or_insert((cause, notes.last_spot.clone()));
+        Fault::Unsupported
+    }
+
+    pub(crate) fn note_deed(&self, terms: &mut Terms, action: Word, id: Option<ActionId>, fate: Fate) {
+        let action = terms.export(action, |_, parcel| Package::new(parcel));
+        self.notes().deeds.extend(action.map(|action| Deed { id, action, fate }));
+    }
+
+    /// The least number that no message identifier has, so that a dialogue which repeats comes back to a state.
+    pub(crate) fn number_ticket(&self, next: u32) -> u32 {
+        let notes = &mut *self.notes();
+        let Some(taken) = &mut notes.tickets else { return next };
+        let free = (1..).find(|number| !taken.contains(number)).unwrap_or(next);
+        taken.push(free);
+        notes.has_taken_ticket = true;
+        free
+    }
+}

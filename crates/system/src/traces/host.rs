@@ -1,0 +1,144 @@
+//! The outside of an agent during one move: that of a turn, but with scripted choices and a list of what is done.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use conatus_engine::image::Action;
+use conatus_engine::{ActionId, Compile, Growing, Host, Outcome, Parcel, Report, Result, Style, Verdict, Word};
+
+use super::Script;
+use super::state::Ledger;
+use crate::host::TurnHost;
+use crate::{Agent, Terms};
+
+/// What the agents have done.
+#[derive(Default)]
+pub(super) struct Log {
+    pub(super) ledger: Ledger,
+    /// The actions and events of the present move.
+    pub(super) listed: Vec<Arc<str>>,
+    pub(super) undeclared: BTreeSet<Arc<str>>,
+    /// The agent whose actions need no name, as the system starts with no other.
+    pub(super) only_agent: Option<String>,
+}
+
+pub(super) struct MoveHost<'a> {
+    pub(super) turn: TurnHost<'a>,
+    pub(super) script: &'a Script,
+    pub(super) log: &'a mut Log,
+}
+
+impl MoveHost<'_> {
+    fn label(&self, terms: &mut Terms, action: Word) -> Arc<str> {
+        let Ok(text) = terms.show(action, Style::Source) else {
+            self.script.refuse("does an action that is too large to list");
+            return Arc::default();
+        };
+        let (name, text) = (&*self.turn.system.roster[self.turn.seat].name, terms.text_of(text));
+        if self.log.only_agent.as_deref() == Some(name) { text.into() } else { format!("{name}:{text}").into() }
+    }
+
+    /// Ends an action that was under way, unless it still is.
+    pub(super) fn finish(&mut self, agent: &mut Agent, id: ActionId, outcome: Outcome) {
+        if outcome == Outcome::Pending {
+            return;
+        }
+        let label = self.log.ledger.under_way.remove(&(self.turn.seat, id.0));
+        match outcome {
+            Outcome::Succeeded => self.log.listed.extend(label),
+            Outcome::Answered(done) => self.list(agent.terms(), done),
+            _ => {}
+        }
+        agent.finish_action(id, outcome);
+    }
+
+    fn list(&mut self, terms: &mut Terms, action: Word) {
+        self.log.listed.push(self.label(terms, action));
+    }
+
+    fn is_declared(&mut self, terms: &mut Terms, action: Word) -> bool {
+        let package = terms.export(action, |_, parcel| conatus_engine::Package::new(parcel));
+        self.turn.system.world.as_mut().zip(package.ok()).is_some_and(|(world, action)| world.knows(&action))
+    }
+}
+
+impl Host<Growing> for MoveHost<'_> {
+    fn now(&mut self) -> u64 {
+        self.turn.now()
+    }
+
+    fn act(&mut self, terms: &mut Terms, action: Word, id: ActionId) -> Outcome {
+        if terms.functor(action) == Action::Ask.word() {
+            self.script.refuse("asks a server, whose answers could change; name its .delp file instead");
+            return Outcome::NoEnvironment;
+        }
+        let (label, outcome) = (self.label(terms, action), self.turn.act(terms, action, id));
+        match outcome {
+            Outcome::Succeeded => self.log.listed.push(label),
+            Outcome::Answered(done) => self.list(terms, done),
+            Outcome::Pending => _ = self.log.ledger.under_way.insert((self.turn.seat, id.0), label),
+            _ if self.is_declared(terms, action) => {}
+            _ => _ = self.log.undeclared.insert(label),
+        }
+        outcome
+    }
+
+    fn cancel(&mut self, id: ActionId) {
+        self.log.ledger.under_way.remove(&(self.turn.seat, id.0));
+        self.turn.cancel(id);
+    }
+
+    fn action_ended(&mut self, terms: &mut Terms, action: Word, _: Option<(Word, ActionId)>, verdict: Verdict) {
+        if verdict == Verdict::Done {
+            self.list(terms, action);
+        }
+    }
+
+    fn consulted(&mut self, _: &mut Terms, core: Option<Word>) {
+        if core.is_none() {
+            self.script.note_clock();
+        }
+    }
+
+    fn report(&mut self, terms: &mut Terms, report: Report) {
+        self.log.ledger.has_failed |= matches!(report, Report::Failure { .. });
+        self.turn.report(terms, report);
+    }
+
+    fn send(&mut self, receiver: Option<&[u8]>, message: Parcel<'_>) -> bool {
+        self.turn.send(receiver, message)
+    }
+
+    fn random(&mut self) -> Result<f64> {
+        self.script.random()
+    }
+
+    fn choose(&mut self, count: u32) -> Result<u32> {
+        Ok(self.script.choose(count))
+    }
+
+    fn serve(&mut self, agent: &mut Agent, action: Action, call: Word) -> Result<bool> {
+        let keeps_beliefs = || self.turn.system.build.entries.iter().any(|entry| entry.belief_file.is_some());
+        match action {
+            Action::SaveAgent => return Err(self.script.refuse("writes a file, which could not be taken back")),
+            Action::KillAgent if keeps_beliefs() => {
+                return Err(self.script.refuse("kills an agent, in a project that would then write beliefs to a file"));
+            }
+            Action::Time | Action::Date | Action::NanoTime => self.script.note_clock(),
+            _ => {}
+        }
+        let holds = self.turn.serve(agent, action, call)?;
+        match self.turn.system.schedule.next_alarm() {
+            Some(_) => Err(self.script.refuse("gives `.stopMAS` or `.kill_agent` a delay; write a `.wait` before it")),
+            None => Ok(holds),
+        }
+    }
+
+    fn call(&mut self, terms: &mut Terms, call: Word) -> Result<bool> {
+        self.turn.call(terms, call)
+    }
+
+    fn compile(&mut self, terms: &mut Terms, what: Compile, source: Word) -> Result<Word> {
+        self.turn.compile(terms, what, source)
+    }
+}

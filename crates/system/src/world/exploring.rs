@@ -1,0 +1,47 @@
+//! What a search over all runs needs of a world: its state as bytes, and each of its moves by itself.
+
+use conatus_engine::{ActionId, Package, Result, Style};
+
+use super::World;
+use crate::Agent;
+use crate::roster::Seat;
+use crate::traces::Script;
+
+impl World {
+    /// Takes its choices from a script from now on.
+    pub(crate) fn follow(&mut self, script: Script) {
+        self.host.script = Some(script);
+    }
+
+    /// Appends its facts and the actions under way. What agents perceive and wait for is in their own encodings.
+    pub(crate) fn encode(&mut self, now: u64, output: &mut Vec<u8>) -> Result<()> {
+        self.agent.encode(now, output)
+    }
+
+    /// Has an agent perceive, without starting any action that it waits for.
+    pub(crate) fn show(&mut self, seat: Seat, agent: &mut Agent, now: u64) -> Result<()> {
+        self.host.now = now;
+        self.perceive(seat, agent)
+    }
+
+    /// The actions that wait for their condition.
+    pub(crate) fn blocked(&self) -> impl Iterator<Item = (Seat, ActionId)> {
+        self.members.iter().flat_map(|(&seat, member)| member.blocked.iter().map(move |&(id, _)| (seat, id)))
+    }
+
+    /// Takes an action from among the [`World::blocked`], to be attempted again.
+    pub(crate) fn take_blocked(&mut self, seat: Seat, id: ActionId) -> Option<Package> {
+        let blocked = &mut self.members.get_mut(&seat)?.blocked;
+        let position = blocked.iter().position(|&(own, _)| own == id)?;
+        Some(blocked.remove(position).1)
+    }
+
+    /// The head of the clause of one of the [`World::possible_events`], with its arguments.
+    pub(crate) fn event_name(&mut self, event: &Package) -> Result<String> {
+        let terms = self.agent.terms();
+        let event = terms.import(event.parcel())?;
+        let name = terms.resolved_argument(event, 1)?;
+        let text = terms.show(name, Style::Source)?;
+        Ok(terms.text_of(text).to_owned())
+    }
+}

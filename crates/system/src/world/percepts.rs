@@ -1,0 +1,143 @@
+//! What each agent perceives. A clause is asked again only when a fact that it looked for has changed.
+
+use std::sync::Arc;
+
+use conatus_engine::image::Name;
+use conatus_engine::{Package, Parts, Result, Word};
+use rustc_hash::FxHashMap;
+
+use super::dependencies::Reader;
+use super::{News, World};
+use crate::Agent;
+use crate::roster::Seat;
+
+/// The answers of one clause.
+pub(super) type Answers = Arc<[Package]>;
+
+/// What one agent has perceived.
+#[derive(Clone, Default)]
+pub(super) struct View {
+    pub(super) answers: Vec<Answers>,
+    /// How often each percept is among the answers.
+    counts: FxHashMap<Package, u32>,
+    /// The clauses that may have other answers now.
+    pub(super) stale: Vec<usize>,
+}
+
+impl View {
+    pub(super) fn new(clauses: usize) -> Self {
+        View { answers: vec![Answers::default(); clauses], counts: FxHashMap::default(), stale: (0..clauses).collect() }
+    }
+
+    /// A view in which these have been perceived.
+    pub(super) fn of(clauses: usize, percepts: &[Package]) -> Self {
+        let mut view = View::new(clauses);
+        if !percepts.is_empty() {
+            view.update(vec![(0, percepts.into())]);
+        }
+        view
+    }
+
+    pub(super) fn into_percepts(self) -> Vec<Package> {
+        self.counts.into_keys().collect()
+    }
+
+    /// Takes new answers for some clauses, and gives the percepts that have vanished and those that have appeared.
+    pub(super) fn update(&mut self, news: Vec<(usize, Answers)>) -> [Vec<Package>; 2] {
+        let (mut vanished, mut appeared) = (Vec::new(), Vec::new());
+        for percept in news.iter().flat_map(|(_, answers)| answers.iter()) {
+            match self.counts.get_mut(percept) {
+                Some(count) => *count += 1,
+                None => appeared.extend(self.counts.insert(percept.clone(), 1).is_none().then(|| percept.clone())),
+            }
+        }
+        for (clause, answers) in news {
+            for percept in std::mem::replace(&mut self.answers[clause], answers).iter() {
+                match self.counts.get_mut(percept) {
+                    Some(count @ 2..) => *count -= 1,
+                    _ => vanished.extend(self.counts.remove_entry(percept).map(|(percept, _)| percept)),
+                }
+            }
+        }
+        [vanished, appeared]
+    }
+}
+
+impl World {
+    /// Asks a clause, as an agent would see it, and notes what the answers rest on.
+    fn ask_percept(&mut self, reader: Reader, clause: usize, name: &str) -> Answers {
+        self.host.consulted.clear();
+        let answers = self.answers_of(clause, name);
+        self.host.dependencies.forget(reader);
+        self.host.dependencies.add(reader, self.host.consulted.drain());
+        answers.map_err(|fault| self.note(fault)).unwrap_or_default()
+    }
+
+    pub(super) fn answers_of(&mut self, clause: usize, name: &str) -> Result<Answers> {
+        let terms = self.agent.terms();
+        let [core, namespace] = [terms.variable(Name::Anonymous.word())?, terms.variable(Name::Anonymous.word())?];
+        let percept = terms.literal(Parts { namespace, ..Parts::plain(core) })?;
+        let (goal, name) =
+            (terms.structure(Name::PerceptLaw.word(), &[Word::int(clause as i32), percept])?, terms.atom(name)?);
+        let found = self.agent.query_as(&mut self.host, name, percept, goal)?;
+        let mut answers = Vec::new();
+        self.agent.terms().for_each_item(found, |terms, percept| {
+            if !terms.is_literal(percept) || !terms.is_ground(percept)? {
+                let text = terms.show(percept, conatus_engine::Style::Source)?;
+                let text = terms.text_of(text).to_owned();
+                return Err(terms.complain(format_args!("the percept {text} is not a literal without variables")));
+            }
+            terms.export(percept, |_, parcel| answers.push(Package::new(parcel)))
+        })?;
+        Ok(answers.into())
+    }
+
+    /// Asks again a clause that is the same for all agents, and wakes them if it has other answers.
+    pub(super) fn refresh_shared(&mut self, clause: usize) {
+        let answers = self.ask_percept(Reader::Shared(clause), clause, super::NAME);
+        if self.shared[clause].as_ref() != Some(&answers) {
+            self.shared[clause] = Some(answers);
+            for (&seat, member) in &mut self.members {
+                if !member.view.stale.contains(&clause) {
+                    member.view.stale.push(clause);
+                }
+                self.host.news.push(News::Concerns(seat));
+            }
+        }
+    }
+
+    /// Tells an agent what has vanished and what has appeared since it last perceived, each in term order.
+    pub(super) fn perceive(&mut self, seat: Seat, agent: &mut Agent) -> Result<()> {
+        let Some(stale) = self.members.get_mut(&seat).map(|member| std::mem::take(&mut member.view.stale)) else {
+            return Ok(());
+        };
+        // A directed system asks every clause, in order, so that its choices come in one order on any path.
+        let stale = if self.host.probe.is_some() { (0..self.shared.len()).collect() } else { stale };
+        let (mut news, mut restless) = (Vec::new(), Vec::new());
+        for clause in stale {
+            let reader =
+                if self.shared[clause].is_some() { Reader::Shared(clause) } else { Reader::Percept(seat, clause) };
+            let reads_anything = self.host.dependencies.reads_anything(reader);
+            let answers = match &self.shared[clause] {
+                Some(answers) if !reads_anything => Arc::clone(answers),
+                _ => self.ask_percept(reader, clause, agent.name()),
+            };
+            // The clock and chance change without a word, so such a clause is asked at every turn.
+            restless.extend(self.host.dependencies.reads_anything(reader).then_some(clause));
+            news.push((clause, answers));
+        }
+        let Some(view) = self.members.get_mut(&seat).map(|member| &mut member.view) else { return Ok(()) };
+        view.stale = restless;
+        news.retain(|(clause, answers)| view.answers[*clause] != *answers);
+        for (percepts, present) in view.update(news).into_iter().zip([false, true]) {
+            let terms = agent.terms();
+            let percepts = percepts.iter().map(|percept| terms.import(percept.parcel())).collect::<Result<Vec<_>>>()?;
+            let list = terms.list(&percepts)?;
+            let mut sorted = terms.sorted(list, false)?;
+            while let Some(percept) = agent.terms().next_item(&mut sorted) {
+                agent.perceive_in_order(percept, present)?;
+            }
+        }
+        Ok(())
+    }
+}

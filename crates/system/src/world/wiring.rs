@@ -1,0 +1,143 @@
+//! Where a system meets its world: before and after each turn, at an action, and at an alarm.
+
+use conatus_engine::{ActionId, Outcome, Package, Style, Word};
+
+use super::{NAME, News, World, outcome_of};
+use crate::observer::{Line, Observer};
+use crate::probe::Fate;
+use crate::roster::Seat;
+use crate::schedule::Alarm;
+use crate::system::System;
+use crate::{Agent, Terms};
+
+impl World {
+    /// Reports the fault, if there is one.
+    pub(crate) fn attend<T>(&mut self, operation: impl FnOnce(&mut World) -> conatus_engine::Result<T>) -> Option<T> {
+        operation(self).map_err(|fault| self.note(fault)).ok()
+    }
+}
+
+impl System {
+    /// Readies an agent for its turn, and says whether a waiting action has used that up.
+    #[inline]
+    pub(crate) fn prepare_in_world(&mut self, seat: Seat, agent: &mut Agent) -> bool {
+        let now = if self.world.is_some() { self.world_time() } else { 0 };
+        let Some(world) = &mut self.world else { return false };
+        world.attend(|world| world.prepare((seat, &self.roster[seat].name), agent, now)) == Some(true)
+    }
+
+    /// Ends the duration of one action, in a directed system.
+    pub(crate) fn finish_in_world(&mut self, name: &str, id: ActionId) {
+        self.world.as_mut().map(|world| world.attend(|world| world.hasten(name, id).and_then(|_| world.run(0))));
+    }
+
+    /// Has the world carry out an action, or a stub if the run has those and the world has no clause for it.
+    pub(crate) fn act_in_world(
+        &mut self,
+        seat: Seat,
+        terms: &mut Terms,
+        action: Word,
+        id: ActionId,
+        observer: &mut dyn Observer,
+    ) -> Outcome {
+        let (now, name) = (self.world_time(), &*self.roster[seat].name);
+        let Ok(package) = terms.export(action, |_, parcel| Package::new(parcel)) else {
+            return terms
+                .string("the action is too large, or is cyclic")
+                .map_or(Outcome::NoEnvironment, Outcome::Failed);
+        };
+        if self.options.stubs_actions && !self.world.as_mut().is_some_and(|world| world.knows(&package)) {
+            if let Ok(text) = terms.show(action, Style::Source) {
+                observer.stubbed(name, terms.text_of(text));
+            }
+            self.probe.iter().for_each(|probe| probe.note_deed(terms, action, Some(id), Fate::Done));
+            return Outcome::Succeeded;
+        }
+        let Some(world) = &mut self.world else {
+            self.probe.iter().for_each(|probe| probe.note_deed(terms, action, Some(id), Fate::Failed));
+            return Outcome::NoEnvironment;
+        };
+        let outcome = world.attend(|world| world.attempt((seat, name), package, id, now, terms));
+        outcome
+            .or_else(|| terms.string("the world could not carry the action out").ok().map(Outcome::Failed))
+            .unwrap_or(Outcome::NoEnvironment)
+    }
+
+    pub(crate) fn cancel_in_world(&mut self, seat: Seat, id: ActionId) {
+        self.world.as_mut().map(|world| world.attend(|world| world.cancel((seat, &self.roster[seat].name), id)));
+    }
+
+    pub(crate) fn leave_world(&mut self, seat: Seat, name: &str) {
+        self.world.as_mut().map(|world| world.attend(|world| world.dismiss(seat, name)));
+    }
+
+    /// Ends the durations that are over.
+    pub(crate) fn advance_world(&mut self) {
+        self.world.as_mut().map(|world| world.attend(|world| world.run(self.time.now())));
+    }
+
+    /// Lets one event happen, if any can. Says whether one did.
+    pub(crate) fn draw_event(&mut self) -> bool {
+        let now = self.world_time();
+        let Some(world) = &mut self.world else { return false };
+        let events = world.attend(World::possible_events).unwrap_or_default();
+        if !events.is_empty() {
+            let event = &events[world.host.draw(events.len() as u32) as usize];
+            world.note_deed(ActionId(0), event, Fate::Done);
+            let name = self.is_followed.then(|| world.attend(|world| world.event_name(event)));
+            world.host.news.extend(name.flatten().map(News::Happened));
+            world.attend(|world| world.happen(event, now));
+        }
+        !events.is_empty()
+    }
+
+    /// Sets the alarm for the next event, unless it is set. The gaps between events are exponential.
+    pub(crate) fn plan_event(&mut self) {
+        let has_events = self.build.world.as_ref().is_some_and(|shape| shape.has_events);
+        if let Some(world) =
+            self.world.as_mut().filter(|_| has_events && self.options.event_rate > 0.0 && !self.event.is_planned)
+        {
+            let now = self.time.now() as f64;
+            let since = if self.event.moment + 1.0 > now { self.event.moment } else { now };
+            let moment = since - (1.0 - world.host.random.fraction()).ln() / self.options.event_rate;
+            self.event = NextEvent { moment, is_planned: true };
+            self.schedule.set_alarm(moment.ceil() as u64, Alarm::Event);
+        }
+    }
+
+    /// Passes on all that the world has to tell.
+    pub(crate) fn hear_world(&mut self, observer: &mut dyn Observer) {
+        let Some(world) = &mut self.world else { return };
+        let (news, deadline) = (world.take_news(), world.next_deadline());
+        self.schedule.set_world_alarm(deadline);
+        for news in news {
+            match news {
+                News::Concerns(seat) if self.roster.get(seat).is_some() => self.schedule.wake(seat),
+                News::Concerns(_) => {}
+                News::Printed(text) => {
+                    observer.print(Line { agent: NAME, text: &text, is_bare: false, ends_line: true })
+                }
+                News::Happened(event) => observer.watcher().into_iter().for_each(|watcher| watcher.world_event(&event)),
+                News::Incident(incident) => observer.report(incident),
+                News::Ended { actor, id, verdict, reason, answer } => {
+                    let Some(seat) = self.roster.find(actor.as_bytes()) else { continue };
+                    let Some(agent) = self.roster[seat].agent.as_mut() else { continue };
+                    match outcome_of(verdict, &reason, answer, agent.terms()) {
+                        Ok(outcome) => {
+                            agent.finish_action(id, outcome);
+                            self.schedule.wake(seat);
+                        }
+                        Err(fault) => self.give_up_on(seat, fault, observer),
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// When the world's next event is due, in fractions of a tick.
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct NextEvent {
+    moment: f64,
+    pub(crate) is_planned: bool,
+}
