@@ -1,0 +1,158 @@
+//! The search of the product of a system and an automaton, cheapest node first, a batch at a time.
+//!
+//! Batches are cut and merged in one order however many threads there are, so each result is repeatable.
+
+use std::ops::ControlFlow;
+use std::time::Instant;
+
+use conatus_system::explore::{Lack, Obstacle, Space};
+use rayon::prelude::*;
+
+use crate::automaton::Automaton;
+use crate::frontier::{Frontier, NO_PARENT};
+use crate::graph::Graph;
+use crate::loops::{self, Lasso};
+use crate::store::{Node, Store};
+use crate::worker::{View, Worker};
+use crate::{Halt, Objective, Progress, Settings};
+
+/// How many nodes a worker has at a time, and how many workers a batch has.
+const SHARE: usize = 256;
+const WORKERS: usize = 32;
+/// How many lacks are studied before the limits are looked at again.
+const MOST_STUDIED: usize = 1024;
+/// How many nodes there are when loops are first looked for. That is done again each time they have quadrupled.
+const FIRST_LOOK: usize = 64;
+
+/// How a search has ended.
+pub(crate) enum End {
+    /// No obligation is left at this node.
+    Reached(Node),
+    Looped(Lasso),
+    Exhausted,
+    Halted(Halt),
+}
+
+pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
+
+pub(crate) struct Search<'a> {
+    pub(crate) space: Space,
+    automaton: &'a Automaton,
+    pub(crate) settings: &'a Settings,
+    pub(crate) store: Store,
+    pub(crate) frontier: Frontier,
+    graph: Graph,
+    workers: Vec<Worker>,
+    started: Instant,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(space: Space, automaton: &'a Automaton, settings: &'a Settings) -> Self {
+        let (store, frontier, graph) = (Store::new(), Frontier::new(settings.objective), Graph::default());
+        Search { space, automaton, settings, store, frontier, graph, workers: Vec::new(), started: Instant::now() }
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        let bytes = self.space.bytes() + self.store.bytes() + self.frontier.bytes() + self.graph.bytes();
+        Progress { states: self.store.len(), bytes, elapsed: self.started.elapsed() }
+    }
+
+    pub(crate) fn run(&mut self, watch: Watcher<'_>) -> Result<End, Obstacle> {
+        loop {
+            match self.attempt(watch)? {
+                Some(end @ (End::Exhausted | End::Halted(_))) => return Ok(self.find_loop().unwrap_or(end)),
+                Some(end) => return Ok(end),
+                None => {
+                    (self.store, self.frontier) = (Store::new(), Frontier::new(self.settings.objective));
+                    (self.graph, self.workers) = Default::default();
+                }
+            }
+        }
+    }
+
+    /// Searches from the start, unless the space withdraws its states.
+    fn attempt(&mut self, watch: Watcher<'_>) -> Result<Option<End>, Obstacle> {
+        let (mut batch, mut cost, mut next_look) = (vec![NO_PARENT], 0, FIRST_LOOK);
+        loop {
+            if let Some(goal) = self.expand(&mut batch, cost) {
+                return Ok(Some(End::Reached(goal)));
+            }
+            if !batch.is_empty() {
+                if !self.learn()? {
+                    return Ok(None);
+                }
+            } else if let Some(next) = self.frontier.take(SHARE * WORKERS, &mut batch) {
+                cost = next;
+            } else {
+                return Ok(Some(End::Exhausted));
+            }
+            // The best loop is known only at the end, but any will do before it.
+            if self.settings.objective == Objective::Some && self.store.len() >= next_look {
+                next_look = 4 * self.store.len();
+                if let Some(end) = self.find_loop() {
+                    return Ok(Some(end));
+                }
+            }
+            if let Some(halt) = self.halt(watch) {
+                return Ok(Some(End::Halted(halt)));
+            }
+        }
+    }
+
+    fn halt(&self, watch: Watcher<'_>) -> Option<Halt> {
+        let (progress, settings) = (self.progress(), self.settings);
+        let causes = [
+            (progress.states > settings.most_states.min(Settings::MOST_STATES), Halt::States),
+            (progress.bytes > settings.most_bytes, Halt::Memory),
+            (settings.most_time.is_some_and(|most| progress.elapsed > most), Halt::Time),
+            (watch(progress).is_break(), Halt::Interrupted),
+        ];
+        causes.into_iter().find_map(|(applies, halt)| applies.then_some(halt))
+    }
+
+    fn find_loop(&self) -> Option<End> {
+        loops::find(&self.graph, self.settings.fairness, |node| self.frontier.cost(node)).map(End::Looped)
+    }
+
+    /// Expands a batch, and leaves in it the nodes that lack something. Gives a goal if one is among the others.
+    fn expand(&mut self, batch: &mut Vec<Node>, cost: u64) -> Option<Node> {
+        let Search { space, automaton, store, frontier, graph, workers, settings, .. } = self;
+        let count = batch.len().div_ceil(SHARE);
+        workers.resize_with(workers.len().max(count), Worker::default);
+        let view = View { space, automaton, store, frontier, objective: settings.objective };
+        match &mut workers[..count] {
+            [only] => only.expand(batch, cost, view),
+            several => {
+                several
+                    .par_iter_mut()
+                    .zip(batch.par_chunks(SHARE))
+                    .for_each(|(worker, share)| worker.expand(share, cost, view));
+            }
+        }
+        batch.clear();
+        for worker in &mut workers[..count] {
+            if worker.goal.is_some() {
+                return worker.goal;
+            }
+            batch.append(&mut worker.incomplete);
+            for (arrival, key) in worker.arrivals() {
+                let node = store.find(key, arrival.hash).unwrap_or_else(|| store.add(key, arrival.hash));
+                frontier.offer(node, arrival.from, arrival.cost);
+                arrival.label.into_iter().for_each(|label| graph.add(arrival.from, node, label));
+            }
+        }
+        None
+    }
+
+    /// Has the space learn what the workers have lacked. Says whether its states still stand.
+    fn learn(&mut self) -> Result<bool, Obstacle> {
+        let mut lacks: Vec<_> = self.workers.iter_mut().flat_map(|worker| worker.expansion.lacks.drain(..)).collect();
+        Lack::drop_repeats(&mut lacks);
+        lacks.truncate(MOST_STUDIED);
+        let lessons: Vec<_> = match &lacks[..] {
+            [only] => vec![self.space.study(only)],
+            several => several.par_iter().map(|lack| self.space.study(lack)).collect(),
+        };
+        self.space.learn(lacks.into_iter().zip(lessons))
+    }
+}
