@@ -1,0 +1,68 @@
+//! Verdicts, limits and refusals in words.
+
+use conatus_compiler::Sources;
+use conatus_system::explore::{MOST_FORMULAS, Obstacle, Unexplorable};
+use conatus_verify::{Halt, Outcome, Refusal};
+
+use crate::incidents;
+
+/// A number with a comma between its thousands.
+pub(crate) fn grouped(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+pub(crate) fn headline(query: &str, outcome: &Outcome) -> String {
+    let states = outcome.progress.states;
+    format!("{}: {query} ({} state{})", outcome.verdict, grouped(states), if states == 1 { "" } else { "s" })
+}
+
+/// The limit that a search has reached, and what has kept growing.
+pub(crate) fn why_unknown(outcome: &Outcome) -> Option<String> {
+    let limit = match outcome.halt? {
+        Halt::States => "the limit on states was reached (`--max-states`)",
+        Halt::Memory => "the limit on memory was reached (`--max-memory`)",
+        Halt::Time => "the limit on time was reached (`--max-time`)",
+        Halt::Interrupted => "the search was interrupted",
+    };
+    Some(outcome.growth.iter().fold(limit.to_owned(), |text, growth| format!("{text}\n  {growth}")))
+}
+
+pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
+    let obstacle = match refusal {
+        Refusal::Obstacle(obstacle) => obstacle,
+        Refusal::TooLarge => {
+            return format!(
+                "the query is too large: it has over {MOST_FORMULAS} state formulas, or too many temporal operators; split it"
+            );
+        }
+    };
+    match obstacle {
+        Obstacle::Unexplorable(cause, spot) => {
+            let (deed, hint) = match cause {
+                Unexplorable::Random => (
+                    "draws a random number, which has too many values",
+                    "`.choose(X, List)` has few, and each is explored",
+                ),
+                Unexplorable::Clock => (
+                    "reads the clock, which is no part of a state",
+                    "time a step with `.wait`, `.at` or a duration in the world",
+                ),
+                Unexplorable::Outside => {
+                    ("uses a file or a server, which is outside the system", "describe what it can answer in a world")
+                }
+                Unexplorable::WorldRules => {
+                    ("changes the rules of the world", "keep the rule, and give it a fact as a condition")
+                }
+            };
+            let subject = spot.map_or_else(|| "the query".to_owned(), |spot| incidents::place(&spot, sources));
+            format!("cannot explore every run: {subject} {deed}\nhelp: {hint}")
+        }
+        Obstacle::Choices(agent) => format!(
+            "cannot explore every run: one step of {} has over {} ways to choose",
+            agent.as_deref().unwrap_or("the world"),
+            grouped(Obstacle::MOST_CHOICES)
+        ),
+        Obstacle::Fault(fault) => format!("cannot explore every run: {}", fault.message()),
+        Obstacle::Start(message) => message,
+    }
+}

@@ -1,0 +1,2 @@
+level(1).
++!Any <- .print("caught ", Any).

@@ -1,0 +1,1 @@
++?slow(1) <- .wait(go); .send(main, tell, answered).

@@ -1,0 +1,1 @@
++!kqml_received(_, shout, Words, _) <- .print(Words).

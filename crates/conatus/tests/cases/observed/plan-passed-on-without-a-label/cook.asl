@@ -1,0 +1,1 @@
++!boil(Food) <- .print("boiling ", Food).

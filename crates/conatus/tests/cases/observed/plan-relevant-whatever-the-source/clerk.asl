@@ -1,0 +1,1 @@
++!pay(_)[source(_)] <- .print(paid).

@@ -1,0 +1,3 @@
+// A project may name this file without its extension.
+!main.
++!main <- .print("found"); .stopMAS.

@@ -1,0 +1,6 @@
+mod answers;
+mod client;
+mod live;
+mod seeking;
+mod serving;
+mod snapshots;

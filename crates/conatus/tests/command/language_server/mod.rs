@@ -1,0 +1,6 @@
+//! `conatus lsp`, over its protocol.
+
+mod diagnostics;
+mod editor;
+mod protocol;
+mod questions;
