@@ -81,6 +81,24 @@ impl<T> Parsed<T> {
 /// A parser gave up on a construct, and has recorded why.
 pub(crate) struct Reported;
 
+/// What a parser has found wrong so far.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Where the parser stood at the latest error, so that one mistake is reported once.
+    pub(crate) last_error_at: Option<u32>,
+}
+
+impl Findings {
+    /// Records an error, unless the parser has not moved since the last one.
+    pub(crate) fn report(&mut self, position: u32, error: Diagnostic) -> Reported {
+        if self.last_error_at.replace(position) != Some(position) {
+            self.diagnostics.push(error);
+        }
+        Reported
+    }
+}
+
 /// Refuses a text whose offsets would not fit in a [`Span`].
 pub(crate) fn check_length(length: usize) -> Result<(), Diagnostic> {
     match u32::try_from(length) {

@@ -6,14 +6,9 @@ use crate::diagnostic::{Diagnostic, Reported};
 use crate::token::TokenKind;
 
 impl Parser<'_> {
-    /// Records an error, unless the parser has not moved since the last one.
     #[cold]
     pub(super) fn report(&mut self, error: Diagnostic) -> Reported {
-        let position = Some(self.token.span.start);
-        if std::mem::replace(&mut self.last_error_at, position) != position {
-            self.diagnostics.push(error);
-        }
-        Reported
+        self.findings.report(self.token.span.start, error)
     }
 
     /// An error at the current token.

@@ -15,7 +15,7 @@ mod steps;
 mod terms;
 
 use crate::ast::{Literal, Plan, Source, Span, Term, Trigger};
-use crate::diagnostic::{Diagnostic, Parsed, Reported, check_length};
+use crate::diagnostic::{Diagnostic, Findings, Parsed, Reported, check_length};
 use crate::lexer::Lexer;
 use crate::token::{Token, TokenKind};
 
@@ -26,7 +26,7 @@ pub fn parse_source(text: &str) -> Parsed<Source> {
     }
     let mut parser = Parser::new(text);
     let items = parser.file();
-    Parsed::new(Source { items, comments: parser.comments }, parser.diagnostics)
+    Parsed::new(Source { items, comments: parser.comments }, parser.findings.diagnostics)
 }
 
 /// Parses a text that is one term or formula.
@@ -65,7 +65,7 @@ fn parse_whole<'a, T>(text: &'a str, read: impl FnOnce(&mut Parser<'a>) -> Attem
     check_length(text.len())?;
     let mut parser = Parser::new(text);
     let tree = read(&mut parser).and_then(|tree| parser.expect(TokenKind::End, "the end of the text").map(|_| tree));
-    match (parser.diagnostics.into_iter().find(Diagnostic::is_error), tree) {
+    match (parser.findings.diagnostics.into_iter().find(Diagnostic::is_error), tree) {
         (Some(error), _) => Err(error),
         (None, Ok(tree)) => Ok(tree),
         (None, Err(Reported)) => unreachable!("only `Parser::report` gives up, and it keeps the first error"),
@@ -86,10 +86,8 @@ struct Parser<'a> {
     /// What `open_brackets` was at the start of the simple step in hand.
     step_brackets: Option<usize>,
     nesting: nesting::Nesting,
-    /// Where `token` started at the latest error, so that one mistake is reported once.
-    last_error_at: Option<u32>,
     comments: Vec<Span>,
-    diagnostics: Vec<Diagnostic>,
+    findings: Findings,
 }
 
 impl<'a> Parser<'a> {
@@ -103,9 +101,8 @@ impl<'a> Parser<'a> {
             open_brackets: 0,
             step_brackets: None,
             nesting: nesting::Nesting::default(),
-            last_error_at: None,
             comments: Vec::new(),
-            diagnostics: Vec::new(),
+            findings: Findings::default(),
         };
         parser.advance();
         parser

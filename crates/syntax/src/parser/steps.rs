@@ -50,7 +50,7 @@ impl Parser<'_> {
         let missing = self.token.starts_line && !self.at(TokenKind::OpenBrace);
         if missing {
             let warning = Diagnostic::warning(self.after_previous(), "missing `;` between two steps");
-            self.diagnostics.push(warning.with_hint("add `;` here, or `.` if the plan ends here"));
+            self.findings.diagnostics.push(warning.with_hint("add `;` here, or `.` if the plan ends here"));
         }
         missing
     }

@@ -5,7 +5,7 @@
 
 use super::Text;
 use crate::ast::Span;
-use crate::diagnostic::{Diagnostic, Reported};
+use crate::diagnostic::{Diagnostic, Findings, Reported};
 use crate::lexer::Lexer;
 use crate::token::{Token, TokenKind};
 
@@ -16,17 +16,15 @@ pub(crate) struct Cursor<'a> {
     pub(crate) token: Token,
     /// The last token taken.
     pub(super) previous: Span,
-    /// Where `token` started at the latest error, so that one mistake is reported once.
-    last_error_at: Option<u32>,
     pub(super) comments: Vec<Span>,
-    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(super) findings: Findings,
 }
 
 impl<'a> Cursor<'a> {
     pub(crate) fn new(source: &'a str) -> Self {
         let (mut lexer, mut comments) = (Lexer::new(source), Vec::new());
         let token = next_token(source, &mut lexer, |comment| comments.push(comment));
-        Self { source, lexer, token, previous: Span::default(), last_error_at: None, comments, diagnostics: Vec::new() }
+        Self { source, lexer, token, previous: Span::default(), comments, findings: Findings::default() }
     }
 
     pub(crate) fn advance(&mut self) -> Span {
@@ -65,11 +63,7 @@ impl<'a> Cursor<'a> {
     }
 
     pub(super) fn report(&mut self, error: Diagnostic) -> Reported {
-        let position = Some(self.token.span.start);
-        if std::mem::replace(&mut self.last_error_at, position) != position {
-            self.diagnostics.push(error);
-        }
-        Reported
+        self.findings.report(self.token.span.start, error)
     }
 
     pub(super) fn unexpected(&mut self, expected: &str, hint: &str) -> Reported {
@@ -81,7 +75,7 @@ impl<'a> Cursor<'a> {
         let reported = self.report(error);
         if matches!(self.token.kind, TokenKind::UnclosedString | TokenKind::UnclosedAtom | TokenKind::UnclosedComment) {
             // It has swallowed the rest of the text, so nothing more is worth saying.
-            self.last_error_at = Some(self.token.span.end);
+            self.findings.last_error_at = Some(self.token.span.end);
             self.advance();
         }
         reported

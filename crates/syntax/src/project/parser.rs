@@ -22,7 +22,7 @@ pub fn parse_project(text: &str) -> Parsed<Project> {
     }
     let mut cursor = Cursor::new(text);
     cursor.project(&mut project);
-    Parsed::new(Project { comments: cursor.comments, ..project }, cursor.diagnostics)
+    Parsed::new(Project { comments: cursor.comments, ..project }, cursor.findings.diagnostics)
 }
 
 impl Cursor<'_> {
@@ -39,7 +39,7 @@ impl Cursor<'_> {
             && !self.at(TokenKind::End)
         {
             let warning = Diagnostic::warning(self.token.span, "text after the project's closing brace is ignored");
-            self.diagnostics.push(warning.with_hint("remove it, or move it inside the braces"));
+            self.findings.diagnostics.push(warning.with_hint("remove it, or move it inside the braces"));
         }
     }
 
@@ -128,7 +128,8 @@ impl Cursor<'_> {
     fn set_once<T>(&mut self, slot: &mut Option<T>, value: T, keyword: Span) {
         if slot.replace(value).is_some() {
             let message = format!("{} is given twice", excerpt(&self.source[keyword.range()]));
-            self.diagnostics
+            self.findings
+                .diagnostics
                 .push(Diagnostic::warning(keyword, message).with_hint("the last one counts; remove the other"));
         }
     }
