@@ -7,12 +7,13 @@ use conatus_compiler::{Birth, Build, Verbosity};
 use conatus_engine::{Fault, Moment, Turn};
 
 use crate::Agent;
-use crate::clock::{Clock, Interrupter, Time};
+use crate::clock::{Interrupter, Time};
 use crate::crew::{Crew, Draft};
 use crate::directory::Directory;
 use crate::host::TurnHost;
 use crate::incident::{Incident, IncidentKind};
 use crate::observer::Observer;
+use crate::options::Options;
 use crate::outside::Outside;
 use crate::probe::Probe;
 use crate::roster::{Roster, Seat};
@@ -24,59 +25,6 @@ use crate::world::{NextEvent, World};
 const TURNS_PER_FLUSH: u32 = 1024;
 /// Among more agents than this, one that waits is kept small. No cache holds them all, so room would save little time.
 const CROWD: usize = 50_000;
-
-/// How a system runs.
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub struct Options {
-    /// The clock.
-    pub clock: Clock,
-    /// What each agent's random numbers are drawn from, together with its name.
-    pub seed: u64,
-    /// The last tick at which anything happens.
-    pub until: Option<u64>,
-    /// How many agents there may be at once.
-    pub most_agents: usize,
-    /// How many unread messages one agent may have.
-    pub most_mail: u32,
-    /// How many of the world's events happen in a tick, on average.
-    pub event_rate: f64,
-    /// Whether an action succeeds that nothing is there to carry out.
-    pub stubs_actions: bool,
-    /// Whether it makes only the moves that it is given, as in a counterexample.
-    #[serde(default)]
-    pub is_directed: bool,
-    /// Whether the agents of a directed system measure what they need of each store.
-    #[serde(skip)]
-    pub measures_needs: bool,
-    /// Which of several hosts this is. Without a name, it has all the agents.
-    #[serde(default)]
-    pub host: Option<String>,
-    /// The host's internal actions that take time when they are a step of their own.
-    #[serde(default)]
-    pub deferred: Vec<String>,
-    /// How many threads work turns out. It changes nothing else, so a recording leaves it out.
-    #[serde(skip)]
-    pub threads: usize,
-}
-
-impl Default for Options {
-    fn default() -> Self {
-        Options {
-            clock: Clock::Real,
-            seed: 0,
-            until: None,
-            most_agents: 10_000_000,
-            most_mail: 4_000_000,
-            event_rate: 0.0,
-            stubs_actions: false,
-            is_directed: false,
-            measures_needs: false,
-            host: None,
-            deferred: Vec::new(),
-            threads: 1,
-        }
-    }
-}
 
 /// Why a run has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]

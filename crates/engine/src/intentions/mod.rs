@@ -17,10 +17,12 @@ mod mail;
 mod monitors;
 mod plans;
 mod provenance;
+mod registers;
 mod retry;
 mod schedule;
 mod selection;
 mod timers;
+mod watches;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -31,11 +33,12 @@ pub(crate) use frames::{Frame, HeapFrame};
 pub(crate) use goals::{Ending, Scan};
 pub(crate) use mail::Mail;
 pub use mail::{Message, SYNCHRONOUS};
-pub(crate) use monitors::{Awaited, Monitor, Settling, Watch};
+pub(crate) use monitors::{Awaited, Monitor, Settling};
 pub(crate) use schedule::{Intention, Station};
 #[cfg(feature = "alloc")]
 pub(crate) use selection::Passed;
 pub(crate) use selection::Selection;
+pub(crate) use watches::Watch;
 
 use crate::image::Word;
 use crate::storage::{List, Record, Ref, WithHeap, with_more};

@@ -32,9 +32,10 @@ pub use successors::{Expansion, Lack, Mover, Step};
 
 pub use crate::directed::Move;
 use crate::incident::{Incident, Spot};
+use crate::options::Options;
 pub use crate::probe::{Fate, Unexplorable};
 use crate::roster::Roster;
-use crate::system::{Options, System};
+use crate::system::System;
 use crate::world::World;
 use crate::{Agent, Clock};
 use assumptions::Assumptions;

@@ -12,8 +12,9 @@ use super::study::text_of;
 use crate::directed::{Happening, Move};
 use crate::incident::{Incident, Spot, show};
 use crate::observer::{Line, Observer};
+use crate::options::Options;
 use crate::probe::{Fate, Notes};
-use crate::system::{Ending, Options, System};
+use crate::system::{Ending, System};
 use crate::tape::Tape;
 use crate::{Agent, Terms};
 

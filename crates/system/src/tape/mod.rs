@@ -15,8 +15,9 @@ use conatus_compiler::{Build, Compilation, Disk, Files, Settings, Target, compil
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::options::Options;
 use crate::snapshot::State;
-use crate::system::{Ending, Options};
+use crate::system::Ending;
 pub use index::{Extent, Index};
 pub(crate) use player::Bookmark;
 use player::Player;
