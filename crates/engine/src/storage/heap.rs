@@ -241,12 +241,18 @@ impl<S: Storage> Heap<S> {
     /// An object whose fields are all zero.
     #[inline(always)]
     pub(crate) fn blank(&mut self, kind: Kind, raw: usize, length: usize) -> Result<Word> {
+        self.take_object(kind, raw, length).map(|(object, _)| object)
+    }
+
+    /// As [`Heap::blank`], and gives its words too, the header first.
+    #[inline(always)]
+    fn take_object(&mut self, kind: Kind, raw: usize, length: usize) -> Result<(Word, &mut [u32])> {
         if length > header::MAX_LENGTH {
             return Err(Limit::TermSize.into());
         }
         let (address, object) = self.take(1 + length)?;
         object[0] = header::new(kind, raw, length);
-        Ok(Word::object(address))
+        Ok((Word::object(address), object))
     }
 
     /// As [`Heap::blank`], unless the heap would have to grow.
@@ -277,14 +283,9 @@ impl<S: Storage> Heap<S> {
     /// A record that is followed by so many null words.
     #[inline(always)]
     pub(crate) fn add_with_tail<T: Record>(&mut self, record: T, tail: u32) -> Result<Ref<T>> {
-        let length = T::LENGTH + tail as usize;
-        if length > header::MAX_LENGTH {
-            return Err(Limit::TermSize.into());
-        }
-        let (address, object) = self.take(1 + length)?;
-        object[0] = header::new(T::KIND, T::RAW, length);
-        object[1..1 + T::LENGTH].copy_from_slice(bytemuck::cast_slice(core::slice::from_ref(&record)));
-        Ok(Ref::new(Word::object(address)))
+        let (object, words) = self.take_object(T::KIND, T::RAW, T::LENGTH + tail as usize)?;
+        words[1..1 + T::LENGTH].copy_from_slice(bytemuck::cast_slice(core::slice::from_ref(&record)));
+        Ok(Ref::new(object))
     }
 
     /// As [`Heap::object`], unless the heap would have to grow.
