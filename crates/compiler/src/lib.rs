@@ -21,6 +21,7 @@ mod settings;
 mod sources;
 mod suite;
 mod tree;
+mod vocabulary;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -35,6 +36,7 @@ pub use run_time::Birth;
 pub use settings::Settings;
 pub use sources::{Disk, FileId, Files, Location, Problem, SourceFile, Sources};
 pub use suite::{Suite, Test};
+pub use vocabulary::{Names, Vocabulary, nearest_spelling};
 
 pub use expand::WorldShape;
 use expand::{Functions, Retries, SearchPath};
@@ -77,6 +79,8 @@ pub struct Build {
     pub sources: Arc<Sources>,
     /// The world, if there is one.
     pub world: Option<WorldShape>,
+    /// What queries can ask about.
+    pub vocabulary: Vocabulary,
     /// What the image needs, if it was compiled for a [`Board`].
     pub device: Option<Device>,
     /// The programs of the files that `.create_agent` names, by that name.

@@ -75,6 +75,15 @@ impl Mention {
         namespace.trim_start_matches(|c: char| c == '#' || c.is_ascii_digit())
     }
 
+    /// Which argument a call solves as a formula.
+    pub fn formula_position(call: &Literal) -> Option<usize> {
+        match (tree::action(call)?, call.arguments.len()) {
+            (Action::Findall | Action::Setof | Action::Min | Action::Max, 3) | (Action::Eval, 2) => Some(1),
+            (Action::Count, 1..) => Some(0),
+            _ => None,
+        }
+    }
+
     /// The entries of the library that a name as written stands for: an action, a function, or both.
     pub fn in_library(name: &str) -> impl Iterator<Item = &'static Declaration> {
         let action = tree::action(&tree::structure(name, Vec::new(), Span::default())).map(Action::declaration);

@@ -1,7 +1,7 @@
 //! Making and reading syntax trees.
 
 use conatus_engine::image::{Action, Function};
-use conatus_syntax::ast::{List, Literal, Name, SmolStr, Span, Term, TermKind, UnaryOp};
+use conatus_syntax::ast::{BinaryOp, List, Literal, Name, SmolStr, Span, Term, TermKind, UnaryOp};
 
 pub(crate) use conatus_syntax::Node;
 
@@ -37,6 +37,19 @@ pub(crate) fn as_head(formula: &Term) -> Option<Literal> {
         }
         _ => return None,
     })
+}
+
+/// Whether this is what [`as_head`] makes of `A & B`.
+pub(crate) fn is_conjunction(head: &Literal) -> bool {
+    functor(head) == Some(BinaryOp::And.symbol()) && head.arguments.len() == 2
+}
+
+/// The parts of a formula that `&` joins, in order.
+pub(crate) fn conjuncts(formula: &Term) -> Vec<&Term> {
+    match &formula.kind {
+        TermKind::Binary(BinaryOp::And, left, right) => [conjuncts(left), conjuncts(right)].concat(),
+        _ => vec![formula],
+    }
 }
 
 pub(crate) fn as_literal(term: &Term) -> Option<&Literal> {

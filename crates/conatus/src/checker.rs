@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use annotate_snippets::Renderer;
 use conatus_compiler::Target;
+use conatus_syntax::Diagnostic;
 use conatus_syntax::query::parse_query;
 use conatus_system::Recipe;
 use conatus_verify::{Fairness, Objective, Settings, Verdict};
@@ -121,7 +122,11 @@ impl Checker {
         let compilation = self.recipe.compile(None).map_err(Error)?;
         let mut warnings = problems::paragraphs(&compilation.problems, &compilation.sources, &Renderer::plain());
         let model = Model::of(compilation, self.recipe.options.clone()).ok_or_else(|| Error(warnings.join("\n\n")))?;
-        warnings.extend(model.doubts(&query).into_iter().map(render));
+        let (errors, doubts): (Vec<_>, Vec<_>) = model.doubts(&query).into_iter().partition(Diagnostic::is_error);
+        if !errors.is_empty() {
+            return Err(Error(Vec::from_iter(errors.into_iter().map(render)).join("\n\n")));
+        }
+        warnings.extend(doubts.into_iter().map(render));
         let mut watch = |_| if (self.should_stop)() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         let outcome = model.check(&query, &self.settings, &mut watch).map_err(Error)?;
         warnings.extend(outcome.incidents.iter().map(|incident| incidents::describe(incident, &model.build.sources)));

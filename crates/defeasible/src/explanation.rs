@@ -1,7 +1,7 @@
 //! Writing down the trees that the reasoner searches.
 
 use conatus_engine::arguments::{self, Argument, Id, Literal, Reasoner, Visit, Visitor};
-use conatus_engine::image::{Limit, Name};
+use conatus_engine::image::Limit;
 use conatus_engine::{Agent, Host, Result, Storage, Word};
 use conatus_syntax::delp::{self, Clause};
 
@@ -93,14 +93,10 @@ pub fn explain_belief<S: Storage>(
     host: &mut dyn Host<S>,
     literal: Word,
 ) -> Result<Option<Reply>> {
-    let answer = match agent.defeasible_answer(host, literal)? {
-        None => return Ok(None),
-        Some(Name::Invalid) => return Ok(Some(Reply::of(Answer::Invalid))),
-        Some(Name::Yes) => Answer::Yes,
-        Some(Name::No) => Answer::No,
-        Some(Name::Undecided) => Answer::Undecided,
-        Some(_) => Answer::Unknown,
-    };
+    let Some(answer) = agent.defeasible_answer(host, literal)?.map(Answer::from) else { return Ok(None) };
+    if answer == Answer::Invalid {
+        return Ok(Some(Reply::of(answer)));
+    }
     let mut trees =
         |prunes| agent.argue(host, literal, || Recorder::new(prunes), |recorder, name| recorder.finish(name));
     Ok(Some(Reply { trees: trees(false).or_else(|_| trees(true))?, ..Reply::of(answer) }))

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use conatus_engine::arguments::theory::{FREE, as_variable};
-use conatus_engine::arguments::{self, Id, Inquiry, Reasoner, Scope};
+use conatus_engine::arguments::{self, Answer, Finding, Id, Inquiry, Reasoner, Scope};
 use conatus_engine::image::Limit;
 use conatus_engine::{Fault, Result};
 use conatus_syntax::delp::Literal;
@@ -11,7 +11,7 @@ use conatus_syntax::delp::Literal;
 use crate::explanation::Recorder;
 use crate::names::{Set, names_in};
 use crate::program::Budget;
-use crate::reply::{Answer, Reply, Tree};
+use crate::reply::{Reply, Tree};
 use crate::view::View;
 
 /// The words that an inquiry first gets, and by how much they grow each time that they are too few.
@@ -25,6 +25,15 @@ impl From<Budget> for Allowance {
     fn from(budget: Budget) -> Self {
         Allowance(Cell::new(budget))
     }
+}
+
+/// Which of a goal and its complement is warranted.
+#[derive(Default)]
+struct Warrants {
+    has_claim: bool,
+    has_complement: bool,
+    /// The warranted instances of a goal with variables.
+    instances: Option<Vec<String>>,
 }
 
 /// A view with its theory laid out.
@@ -51,14 +60,21 @@ impl View<'_> {
         let goal = self.names.words(goal, &mut Set::default());
         let examination = Examination { view: self, theory: &self.theory(), left: &left };
         let conflict = examination.conflict()?;
-        if !conflict.is_empty() {
-            return Ok(Reply { conflicts: vec![conflict], ..Reply::of(Answer::Invalid) });
-        }
-        if !names_in(&goal).all(|name| self.knows(name)) {
-            return Ok(Reply::of(Answer::Unknown));
-        }
-        let mut reply = examination.warrant(&goal)?;
-        if explains {
+        let is_known = names_in(&goal).all(|name| self.knows(name));
+        // The variables of a file range over its own constants, so nothing is warranted of another.
+        let is_argued = conflict.is_empty() && is_known;
+        let warrants = if is_argued { examination.warrants(&goal)? } else { Warrants::default() };
+        let answer = Answer::decide(|finding| {
+            Ok(match finding {
+                Finding::Contradiction => !conflict.is_empty(),
+                Finding::Warrant => warrants.has_claim,
+                Finding::ComplementWarrant => warrants.has_complement,
+                Finding::UnknownName => !is_known,
+            })
+        })?;
+        let conflicts = if conflict.is_empty() { Vec::new() } else { vec![conflict] };
+        let mut reply = Reply { conflicts, instances: warrants.instances, ..Reply::of(answer.into()) };
+        if explains && is_argued {
             let before = left.0.get();
             reply.trees = examination.trees(&goal, false).or_else(|_| {
                 left.0.set(before);
@@ -145,7 +161,7 @@ impl Examination<'_> {
         instances
     }
 
-    fn warrant(&self, goal: &[u32]) -> Result<Reply> {
+    fn warrants(&self, goal: &[u32]) -> Result<Warrants> {
         self.inquire(Scope::Warrant, |reasoner| {
             let claim = Self::pose(reasoner, goal, false)?;
             if is_open(goal) {
@@ -153,18 +169,17 @@ impl Examination<'_> {
                 reasoner.find_warranted(claim)?;
                 let texts = self.instances(reasoner, goal).into_iter().map(|it| self.view.text(reasoner.spelling(it)));
                 let instances: Vec<_> = texts.collect();
-                let answer = if instances.is_empty() { Answer::Undecided } else { Answer::Yes };
-                return Ok(Reply { instances: Some(instances), ..Reply::of(answer) });
+                return Ok(Warrants {
+                    has_claim: !instances.is_empty(),
+                    has_complement: false,
+                    instances: Some(instances),
+                });
             }
             let complement = Self::pose(reasoner, goal, true)?;
             self.ground(reasoner)?;
-            Ok(Reply::of(if reasoner.is_warranted(claim, &mut ())? {
-                Answer::Yes
-            } else if reasoner.is_warranted(complement, &mut ())? {
-                Answer::No
-            } else {
-                Answer::Undecided
-            }))
+            let has_claim = reasoner.is_warranted(claim, &mut ())?;
+            let has_complement = !has_claim && reasoner.is_warranted(complement, &mut ())?;
+            Ok(Warrants { has_claim, has_complement, instances: None })
         })
     }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use conatus_engine::Fault;
 use conatus_engine::image::Limit;
+use conatus_engine::{Fault, arguments};
 use serde::{Deserialize, Serialize};
 
 /// The answer to a query. It displays in capitals.
@@ -22,6 +22,18 @@ pub enum Answer {
     Invalid,
     /// The budget ran out first, so nothing is known.
     Limit,
+}
+
+impl From<arguments::Answer> for Answer {
+    fn from(answer: arguments::Answer) -> Self {
+        match answer {
+            arguments::Answer::Yes => Answer::Yes,
+            arguments::Answer::No => Answer::No,
+            arguments::Answer::Undecided => Answer::Undecided,
+            arguments::Answer::Unknown => Answer::Unknown,
+            arguments::Answer::Invalid => Answer::Invalid,
+        }
+    }
 }
 
 impl fmt::Display for Answer {

@@ -38,6 +38,8 @@ pub struct Agent<S: Storage> {
     pub(crate) has_skipped: bool,
     /// Whether the defeasible reasoner is at work. It holds words of the heap, so nothing may be collected.
     pub(crate) is_inquiring: bool,
+    /// Whether `fuel` is what it has spent ahead of its next turn.
+    pub(crate) owes_fuel: bool,
     /// The internal action whose arguments were wrong, until that has been described.
     pub(crate) faulty_action: Option<Action>,
     pub(crate) slots: Slots,
@@ -173,8 +175,7 @@ impl<S: Storage> Agent<S> {
         if self.heap_words() > SMALL_AGENT {
             return;
         }
-        self.terms.heap.keep_small();
-        if self.collect_garbage().is_ok() {
+        if self.collect_unseen().is_ok() {
             self.terms.heap.shrink();
             self.terms.stack.resize(0);
             self.terms.text.resize(0);
@@ -193,14 +194,45 @@ impl<S: Storage> Agent<S> {
             }
             self.spare_memos();
         }
+        let most_stack = self.terms.image().limit(Limit::Stack) as usize;
         let Terms { heap, trail, complaint, stack, .. } = &mut self.terms;
         #[cfg(feature = "alloc")]
         let taken = heap.taken_since_collection();
         heap.collect(&mut [words(&mut self.roots), words(trail), words(complaint)], stack)?;
-        self.overrun = heap.is_nearly_full().then_some(Limit::Memory);
+        if S::GROWS && stack.len() > most_stack {
+            // The marks of the collector must not leave walks more room than they have without it.
+            stack.resize(most_stack);
+        }
+        if heap.is_nearly_full() {
+            self.overrun = Some(Limit::Memory);
+        } else if self.overrun == Some(Limit::Memory) {
+            self.overrun = None;
+        }
         #[cfg(feature = "alloc")]
         self.measure_heap(taken);
         Ok(())
+    }
+
+    /// Frees all garbage at a point of the host's choosing, which therefore must not count towards a limit.
+    pub(crate) fn collect_unseen(&mut self) -> Result<()> {
+        let (overrun, futile) = (self.overrun, core::mem::take(&mut self.terms.heap.growth.futile));
+        self.terms.heap.demand_collection();
+        let collected = self.collect_garbage();
+        (self.overrun, self.terms.heap.growth.futile) = (overrun, futile);
+        collected
+    }
+
+    /// Whether so many more words can be live. Every [`Word`] that the caller holds is stale afterwards.
+    #[inline]
+    pub(crate) fn has_room_for(&mut self, words: usize) -> Result<bool> {
+        let (heap, quota) = (&self.terms.heap, self.terms.image().limit(Limit::Memory));
+        if heap.top + words <= quota as usize {
+            return Ok(true);
+        }
+        if S::GROWS && (quota <= Limit::EXACT_MEMORY || heap.taken_since_collection() > heap.top / 8) {
+            self.collect_unseen()?;
+        }
+        Ok(self.terms.heap.top + words <= quota as usize)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::agent::Agent;
 use crate::fault::{Fault, Result};
-use crate::image::{Action, Limit, Trigger, Word};
+use crate::image::{Action, Effects, Limit, Trigger, Word};
 use crate::storage::Storage;
 use crate::terms::{Parcel, Parts, Terms};
 
@@ -53,6 +53,12 @@ pub trait Host<S: Storage> {
 
     /// Tells that a world or a traced agent has looked for facts like this core, or for any.
     fn consulted(&mut self, terms: &mut Terms<S>, core: Option<Word>) {}
+
+    /// Tells that a traced agent has looked for facts of this name and arity.
+    fn consulted_predicate(&mut self, terms: &mut Terms<S>, functor: Word, arity: u32) {}
+
+    /// Tells that a world or a traced agent is about to run something with these effects.
+    fn accessing(&mut self, effects: Effects) {}
 
     /// Tells that a traced agent is about to add or remove a fact like this core, or to change anything.
     fn changing(&mut self, terms: &mut Terms<S>, core: Option<Word>) {}
@@ -105,6 +111,11 @@ pub trait Host<S: Storage> {
     /// One of the numbers below `count`, which is not zero.
     fn choose(&mut self, count: u32) -> Result<u32> {
         Err(Fault::Unsupported)
+    }
+
+    /// Which of so many plans or exits is taken, under [`OPEN_CHOICES`](crate::image::feature::OPEN_CHOICES).
+    fn choose_alternative(&mut self, count: u32) -> Result<u32> {
+        self.choose(count)
     }
 
     /// Carries out an internal action that the library leaves to the host, and says whether it holds.

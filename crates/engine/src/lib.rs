@@ -32,7 +32,7 @@ pub use fault::{Fault, Result};
 pub use host::{ActionId, Compile, Host, Mishap, Moment, Outcome, Place, Report, Verdict};
 pub use image::Word;
 pub use intentions::{Message, SYNCHRONOUS};
-pub use storage::{Array, Buffer, Fixed, Storage};
+pub use storage::{Array, Buffer, Fixed, Storage, detail};
 pub use terms::{ListBuilder, Number, Parcel, Parts, PlanParts, Shape, Style, Terms};
 pub use turn::Turn;
 #[cfg(feature = "alloc")]

@@ -110,6 +110,11 @@ impl Device {
         }
     }
 
+    #[cfg(test)]
+    pub(crate) fn fuel_used(&self) -> u32 {
+        self.agent.fuel_used()
+    }
+
     /// Lets the sensors that share a belief with the agent say what the agent has made it, from its start on.
     pub fn follow(&mut self, board: &mut impl Board) {
         if self.outside.life == Life::Unborn

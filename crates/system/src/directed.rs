@@ -43,6 +43,7 @@ impl System {
     /// The clock of the world. In a directed system it stands still, and each duration is ended by a move.
     #[inline]
     pub(crate) fn world_time(&mut self) -> u64 {
+        self.world.iter_mut().for_each(|world| world.set_slip(self.time.slip()));
         if self.probe.is_some() { 0 } else { self.time.now() }
     }
 
@@ -58,7 +59,7 @@ impl System {
             }
             Happening::Finish(name, id) => self.finish_in_world(name, ActionId(*id)),
             Happening::Event => _ = self.draw_event(),
-            Happening::Wait(ticks) => self.time.hold(self.time.peek().saturating_add(*ticks)),
+            Happening::Wait(ticks) => self.time.set(self.time.now().saturating_add(*ticks)),
             Happening::Notice(number) => {
                 self.schedule.take_notice(*number).into_iter().for_each(|alarm| self.heed_notice(alarm));
             }
@@ -77,7 +78,9 @@ impl System {
                 agent.measure();
             }
             let writes = std::mem::take(&mut probe.notes().writes);
-            match agent.begin(&mut TurnHost::new(self, seat, observer)) {
+            let begun = agent.begin(&mut TurnHost::new(self, seat, observer));
+            probe.notes().details |= agent.terms().take_details_read();
+            match begun {
                 Ok(()) => self.roster[seat].agent = Some(agent),
                 Err(fault) => self.give_up_on(seat, fault, observer),
             }

@@ -60,6 +60,11 @@ impl<'a> TurnHost<'a> {
         self.note(|notes| notes.mail.extend(seats.map(|seat| (seat, Package::new(message))))) && receiver != Some(None)
     }
 
+    /// Whether the program has chosen its random numbers, which are then no open choice.
+    pub(crate) fn is_seeded(&self) -> bool {
+        self.system.roster[self.seat].is_seeded
+    }
+
     fn refuse(&self, cause: Unexplorable) -> Result<()> {
         self.system.probe.as_ref().map_or(Ok(()), |probe| Err(probe.refuse(cause)))
     }
@@ -77,11 +82,11 @@ impl<'a> TurnHost<'a> {
 
 impl Host<Growing> for TurnHost<'_> {
     fn now(&mut self) -> u64 {
-        self.system.time.now()
+        self.system.time.base()
     }
 
     fn read_clock(&mut self) -> Result<u64> {
-        self.refuse(Unexplorable::Clock).map(|()| self.now())
+        self.refuse(Unexplorable::Clock).map(|()| self.system.read_clock())
     }
 
     fn act(&mut self, terms: &mut Terms, action: Word, id: ActionId) -> Outcome {
@@ -105,6 +110,10 @@ impl Host<Growing> for TurnHost<'_> {
         self.note(|notes| notes.reads.push(Key::predicate_of(terms, core)));
     }
 
+    fn consulted_predicate(&mut self, terms: &mut Terms, functor: Word, arity: u32) {
+        self.note(|notes| notes.reads.push(Key::of_predicate(terms, functor, arity).predicate));
+    }
+
     fn changing(&mut self, terms: &mut Terms, core: Option<Word>) {
         self.note(|notes| notes.writes.push(Key::predicate_of(terms, core)));
     }
@@ -117,7 +126,7 @@ impl Host<Growing> for TurnHost<'_> {
     }
 
     fn number_ticket(&mut self, next: u32) -> u32 {
-        self.system.probe.as_ref().map_or(next, |probe| probe.number_ticket(next))
+        self.system.probe.as_ref().map_or(next, |probe| probe.number_ticket(self.seat, next))
     }
 
     fn cancel(&mut self, id: ActionId) {
@@ -136,7 +145,8 @@ impl Host<Growing> for TurnHost<'_> {
 
     fn report(&mut self, terms: &mut Terms, report: Report) {
         let (name, debug) = (&self.system.roster[self.seat].name, &self.system.build.debug);
-        if let Some(incident) = self.incident.get_or_insert_default().add(name, terms, report, debug) {
+        let builder = self.incident.get_or_insert_default();
+        if let Some(incident) = terms.unnoted(|terms| builder.add(name, terms, report, debug)) {
             self.observer.report(incident);
         }
     }
@@ -167,6 +177,9 @@ impl Host<Growing> for TurnHost<'_> {
             }
             Some(Some(seat)) => {
                 self.refusal = self.system.post(seat, |agent| agent.deliver(message)).err();
+                if self.refusal.is_some() {
+                    self.note(|notes| _ = notes.mail.pop());
+                }
                 return self.refusal.is_none();
             }
             None => self.system.broadcast(message, self.observer),
@@ -185,13 +198,16 @@ impl Host<Growing> for TurnHost<'_> {
     }
 
     fn random(&mut self) -> Result<f64> {
-        self.refuse(Unexplorable::Random).map(|()| self.system.roster[self.seat].random.fraction())
+        if !self.is_seeded() {
+            self.refuse(Unexplorable::Random)?;
+        }
+        Ok(self.system.roster[self.seat].random.fraction())
     }
 
     fn choose(&mut self, count: u32) -> Result<u32> {
         Ok(match &self.system.probe {
-            Some(probe) => probe.notes().choices.choose(count),
-            None => self.system.roster[self.seat].random.below(count),
+            Some(probe) if !self.is_seeded() => probe.notes().choices.choose(count),
+            _ => self.system.roster[self.seat].random.below(count),
         })
     }
 
@@ -203,6 +219,7 @@ impl Host<Growing> for TurnHost<'_> {
     }
 
     fn call(&mut self, terms: &mut Terms, call: Word) -> Result<bool> {
+        self.system.time.note_call();
         self.system.call_outside(terms, call)
     }
 

@@ -7,6 +7,10 @@ use crate::clock::Clock;
 pub struct Options {
     /// The clock.
     pub clock: Clock,
+    /// Whether a turn that runs out of fuel costs a tick on the real clock too. A recording that does not say so was
+    /// made without that.
+    #[serde(default)]
+    pub rests_on_real_clock: bool,
     /// What each agent's random numbers are drawn from, together with its name.
     pub seed: u64,
     /// The last tick at which anything happens.
@@ -40,6 +44,7 @@ impl Default for Options {
     fn default() -> Self {
         Options {
             clock: Clock::Real,
+            rests_on_real_clock: true,
             seed: 0,
             until: None,
             most_agents: 10_000_000,

@@ -21,6 +21,10 @@ pub enum Unexplorable {
     Outside,
     /// A world changes its rules.
     WorldRules,
+    /// A world keeps or reads state that is not among its facts.
+    WorldState,
+    /// A query asks for something that only a running agent or chance could answer.
+    Query,
 }
 
 /// What became of an attempt at an action.
@@ -61,6 +65,8 @@ pub(crate) struct Notes {
     /// The numbers of the message identifiers that are in use, unless agents number their own.
     pub(crate) tickets: Option<Vec<u32>>,
     pub(crate) has_taken_ticket: bool,
+    /// The [`detail`](conatus_engine::detail)s that a program has read.
+    pub(crate) details: u8,
     /// Where the agent last acted or asked.
     pub(crate) agent_spot: Option<Spot>,
     /// The same of the agent or the world.
@@ -107,13 +113,11 @@ impl Probe {
         self.notes().deeds.extend(action.map(|action| Deed { id, action, fate }));
     }
 
-    /// The least number that no message identifier has, so that a dialogue which repeats comes back to a state.
-    pub(crate) fn number_ticket(&self, next: u32) -> u32 {
+    /// The number of a new message identifier, given the next of its maker's own.
+    pub(crate) fn number_ticket(&self, maker: Seat, next: u32) -> u32 {
         let notes = &mut *self.notes();
         let Some(taken) = &mut notes.tickets else { return next };
-        let free = (1..).find(|number| !taken.contains(number)).unwrap_or(next);
-        taken.push(free);
         notes.has_taken_ticket = true;
-        free
+        crate::tickets::take_number(taken, maker)
     }
 }

@@ -20,6 +20,11 @@ impl Random {
         Random::new(stir(name.bytes().map(u64::from).fold(stir(0, seed), stir), 0))
     }
 
+    /// The generator's state, for an encoding.
+    pub(crate) fn to_bytes(self) -> [u8; 8] {
+        self.0.to_le_bytes()
+    }
+
     fn bits(&mut self, count: u32) -> u64 {
         self.0 = self.0.wrapping_mul(MULTIPLIER).wrapping_add(11) & MASK;
         self.0 >> (48 - count)

@@ -21,12 +21,21 @@ pub(crate) struct Member {
     pub(crate) birth: Birth,
     pub(crate) verbosity: Verbosity,
     pub(crate) random: Random,
+    /// Whether it has called `.set_random_seed`.
+    pub(crate) is_seeded: bool,
     /// How many agents were created before it.
     pub(crate) serial: u64,
     /// Whether it may have changed since this was cleared.
     pub(crate) is_touched: bool,
     /// Whether there has been a warning of a broadcast for which it had no room.
     pub(crate) has_missed_mail: bool,
+}
+
+impl Member {
+    /// Its random numbers, if its program has chosen them.
+    pub(crate) fn seeded_random(&self) -> Option<Random> {
+        self.is_seeded.then_some(self.random)
+    }
 }
 
 /// The bytes of a name, which is how the engine gives a receiver. A short one lies in the table itself.
@@ -71,6 +80,7 @@ impl Roster {
             birth,
             verbosity,
             random,
+            is_seeded: false,
             serial: self.created,
             is_touched: true,
             has_missed_mail: false,
@@ -182,6 +192,7 @@ struct SavedMember {
     birth: Birth,
     verbosity: Verbosity,
     random: Random,
+    is_seeded: bool,
     serial: u64,
 }
 
@@ -200,9 +211,16 @@ impl Roster {
 
     pub(crate) fn save(&mut self) -> SavedRoster {
         let save = |member: &mut Option<Member>| {
-            let Member { agent, birth, verbosity, random, serial, .. } = member.as_mut()?;
+            let Member { agent, birth, verbosity, random, is_seeded, serial, .. } = member.as_mut()?;
             let (agent, birth) = (agent.as_mut()?.save(), birth.clone());
-            Some(SavedMember { agent, birth, verbosity: *verbosity, random: *random, serial: *serial })
+            Some(SavedMember {
+                agent,
+                birth,
+                verbosity: *verbosity,
+                random: *random,
+                is_seeded: *is_seeded,
+                serial: *serial,
+            })
         };
         let members = self.members.iter_mut().map(save).collect();
         SavedRoster { members, vacant: self.vacant.clone(), created: self.created }
@@ -212,7 +230,8 @@ impl Roster {
         let mut roster = Roster { vacant: saved.vacant.clone(), created: saved.created, ..Roster::default() };
         roster.members.resize(saved.members.len(), None);
         for (seat, member) in roster.all_seats().zip(&saved.members) {
-            let Some(&SavedMember { ref agent, ref birth, verbosity, random, serial }) = member.as_ref() else {
+            let Some(&SavedMember { ref agent, ref birth, verbosity, random, is_seeded, serial }) = member.as_ref()
+            else {
                 continue;
             };
             let agent = Box::new(Agent::restore(Arc::clone(image), agent)?);
@@ -224,6 +243,7 @@ impl Roster {
                 birth,
                 verbosity,
                 random,
+                is_seeded,
                 serial,
                 is_touched: true,
                 has_missed_mail: false,

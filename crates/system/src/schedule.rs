@@ -33,6 +33,8 @@ struct Slot {
     wakes_at: Option<u64>,
     /// Whether an alarm will end it.
     is_condemned: bool,
+    /// Whether it rests, and has no deadline of its own.
+    only_rests: bool,
     /// How many places in line are those of agents that had this seat and have gone. They come before its own.
     vacated: u32,
 }
@@ -43,6 +45,11 @@ pub(crate) struct Schedule {
     slots: Vec<Slot>,
     alarms: BTreeSet<(u64, Alarm)>,
     world_alarm: Option<u64>,
+    /// How many of the alarms only end a rest.
+    rests: usize,
+    /// How often all agents that were in line have had a turn, and how many turns are left of the present round.
+    rounds: u64,
+    round_left: usize,
 }
 
 impl Schedule {
@@ -65,7 +72,11 @@ impl Schedule {
     #[inline]
     pub(crate) fn next(&mut self) -> Option<Seat> {
         loop {
+            if self.round_left == 0 {
+                (self.rounds, self.round_left) = (self.rounds + 1, self.line.len());
+            }
             let seat = self.line.pop_front()?;
+            self.round_left -= 1;
             let slot = &mut self.slots[seat.0 as usize];
             if slot.vacated == 0 {
                 slot.standing = Standing::InTurn;
@@ -90,7 +101,7 @@ impl Schedule {
 
     /// Puts an agent that is not in line at the back of it.
     #[inline]
-    pub(crate) fn go_on(&mut self, seat: Seat) {
+    fn go_on(&mut self, seat: Seat) {
         self.slots[seat.0 as usize].standing = Standing::InLine;
         self.line.push_back(seat);
     }
@@ -100,14 +111,41 @@ impl Schedule {
         self.leave(seat, Standing::Idle, until);
     }
 
-    pub(crate) fn rest(&mut self, seat: Seat, until: u64) {
+    /// Puts an agent back in line after its turn. Its deadline gets an alarm, so that the clock cannot pass it.
+    #[inline]
+    pub(crate) fn keep_busy(&mut self, seat: Seat, deadline: Option<u64>) {
+        self.leave(seat, Standing::InLine, deadline);
+        self.line.push_back(seat);
+    }
+
+    pub(crate) fn rest(&mut self, seat: Seat, until: u64, has_deadline: bool) {
         self.leave(seat, Standing::Resting, Some(until));
+        self.slots[seat.0 as usize].only_rests = !has_deadline;
+        self.rests += usize::from(!has_deadline);
+    }
+
+    /// Whether an agent is in line.
+    #[inline]
+    pub(crate) fn is_busy(&self) -> bool {
+        !self.line.is_empty()
+    }
+
+    /// Whether any alarm does more than end a rest.
+    #[inline]
+    pub(crate) fn has_deadline(&self) -> bool {
+        self.alarms.len() > self.rests
+    }
+
+    #[inline]
+    pub(crate) fn rounds(&self) -> u64 {
+        self.rounds
     }
 
     #[inline]
     fn leave(&mut self, seat: Seat, standing: Standing, wakes_at: Option<u64>) {
         let slot = &mut self.slots[seat.0 as usize];
         slot.standing = standing;
+        self.rests -= usize::from(std::mem::take(&mut slot.only_rests));
         let earlier = std::mem::replace(&mut slot.wakes_at, wakes_at);
         if earlier != wakes_at {
             earlier.map(|tick| self.alarms.remove(&(tick, Alarm::Wake(seat))));
@@ -151,6 +189,7 @@ impl Schedule {
             let Alarm::Wake(seat) = alarm else { return Some(alarm) };
             let slot = &mut self.slots[seat.0 as usize];
             slot.wakes_at = None;
+            self.rests -= usize::from(std::mem::take(&mut slot.only_rests));
             if matches!(slot.standing, Standing::Idle | Standing::Resting) {
                 self.go_on(seat);
             }

@@ -12,7 +12,10 @@ use crate::world::{NextEvent, SavedWorld, World};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct State {
+    /// The digest of the image, whose addresses the agents hold.
+    image: String,
     now: u64,
+    slip: u64,
     roster: SavedRoster,
     schedule: Schedule,
     directory: Directory,
@@ -40,7 +43,9 @@ impl Snapshot {
 impl System {
     pub(crate) fn save(&mut self) -> Option<State> {
         Some(State {
-            now: self.time.peek(),
+            image: self.outside.as_ref()?.image.clone(),
+            now: self.time.now(),
+            slip: self.time.slip(),
             world: self.world.as_mut().map_or(Some(None), |world| world.save().map(Some))?,
             roster: self.roster.save(),
             schedule: self.schedule.clone(),
@@ -65,6 +70,9 @@ impl System {
     /// Takes a replay to a point of its recording, earlier or later. If that fails, it must be taken to another.
     #[must_use]
     pub fn go_to(&mut self, Snapshot { state, bookmark }: &Snapshot) -> Option<()> {
+        if state.image != self.outside.as_ref()?.image {
+            return None;
+        }
         self.roster = Roster::restore(&self.build.image, &state.roster)?;
         if let Some(world) = &mut self.world {
             world.restore(state.world.as_ref()?)?;
@@ -73,7 +81,7 @@ impl System {
         (self.schedule, self.directory) = (state.schedule.clone(), state.directory.clone());
         (self.event, self.ending) = (state.event, state.ending);
         self.probe.iter().for_each(|probe| probe.notes().newcomers.clone_from(&state.newcomers));
-        self.time.hold(state.now);
+        self.time.replay(state.now, state.slip);
         self.tape()?.seek(*bookmark, state.now)
     }
 }

@@ -28,11 +28,12 @@ impl System {
 
     /// The tick that the clock shows.
     pub fn now(&self) -> u64 {
-        self.time.peek()
+        self.time.elapsed()
     }
 
     /// Lets the run go on for at most so many more ticks.
     pub fn end_after(&mut self, ticks: u64) {
+        self.keep_pace(true);
         self.options.until = Some(self.time.now().saturating_add(ticks));
     }
 }

@@ -4,17 +4,19 @@ use std::fmt;
 use std::sync::Arc;
 
 use conatus_compiler::{Birth, Build, Verbosity};
-use conatus_engine::{Fault, Moment, Turn};
+use conatus_engine::{Fault, Turn};
 
 use crate::Agent;
 use crate::clock::{Interrupter, Time};
-use crate::crew::{Crew, Draft};
+use crate::crew::Crew;
 use crate::directory::Directory;
 use crate::host::TurnHost;
 use crate::incident::{Incident, IncidentKind};
 use crate::observer::Observer;
 use crate::options::Options;
 use crate::outside::Outside;
+use crate::pacing::Pace;
+use crate::passage::Passage;
 use crate::probe::Probe;
 use crate::roster::{Roster, Seat};
 use crate::schedule::{Alarm, Schedule};
@@ -75,6 +77,7 @@ pub struct System {
     pub(crate) roster: Roster,
     pub(crate) schedule: Schedule,
     pub(crate) time: Time,
+    pub(crate) pace: Pace,
     pub(crate) directory: Directory,
     pub(crate) patterns: Patterns,
     pub(crate) world: Option<World>,
@@ -123,6 +126,7 @@ impl System {
             roster,
             schedule,
             time,
+            pace: Pace::default(),
             directory,
             patterns,
             world,
@@ -164,7 +168,7 @@ impl System {
     }
 
     #[inline]
-    fn keep_small(&self, agent: &mut Agent) {
+    pub(crate) fn keep_small(&self, agent: &mut Agent) {
         if self.roster.count() > CROWD {
             agent.shrink();
         }
@@ -237,12 +241,16 @@ impl System {
             return progress;
         }
         let Some(alarm) = self.schedule.next_alarm() else { return Progress::Ended(Ending::Quiet) };
-        if !may_sleep && !self.time.is_virtual() {
-            self.time.end_turn();
+        let horizon = self.options.until.map_or(u64::MAX, |until| until.saturating_add(1));
+        if self.time.is_virtual() {
+            if let Passage::Ticks(ticks) = self.situation(false).passage() {
+                self.time.set(horizon.min(self.time.now().saturating_add(ticks)));
+            }
+        } else if may_sleep {
+            self.interrupter.sleep(self.time.until(alarm.min(horizon)));
+        } else {
             return Progress::Waiting;
         }
-        let horizon = self.options.until.map_or(u64::MAX, |until| until.saturating_add(1));
-        self.time.wait_until(alarm.min(horizon), &self.interrupter);
         Progress::Busy
     }
 
@@ -261,9 +269,9 @@ impl System {
         if self.interrupter.is_interrupted() {
             return Some(Ending::Interrupted);
         }
-        if self.outside.is_some()
-            && let Some(ending) = self.begin_step(observer)
-        {
+        if self.outside.is_none() {
+            self.keep_pace(false);
+        } else if let Some(ending) = self.begin_step(observer) {
             return Some(ending);
         }
         if self.ending.is_none() && self.options.until.is_some_and(|until| self.time.now() > until) {
@@ -287,6 +295,7 @@ impl System {
             }
             self.hear_world(observer);
         }
+        self.end_unseen_rests();
         self.ending
     }
 
@@ -304,54 +313,6 @@ impl System {
             self.run_ahead();
         }
         self.schedule.next().map(|seat| self.give_turn(seat, observer))
-    }
-
-    pub(crate) fn give_turn(&mut self, seat: Seat, observer: &mut dyn Observer) -> Turn {
-        let is_touched = self.roster[seat].is_touched;
-        let Some(mut agent) = self.roster[seat].agent.take() else { return Turn::Idle };
-        let words = agent.heap_words();
-        let has_acted = self.prepare_in_world(seat, &mut agent);
-        if self.is_followed {
-            agent.follow(true);
-            self.show_moment(&mut agent, Moment::Turn { has_acted }, observer);
-        }
-        // A percept takes words.
-        let is_as_drafted = !(is_touched || has_acted || self.is_followed) && agent.heap_words() == words;
-        let draft = self.crew.as_mut().and_then(|crew| crew.take_draft(seat));
-        let draft = draft.filter(|draft| is_as_drafted && draft.holds_at(&mut self.time));
-        let was_drafted = draft.is_some();
-        let mut host = TurnHost::new(self, seat, observer);
-        let turn = match draft {
-            _ if has_acted => Ok(Turn::Busy),
-            Some(draft) => Draft::commit(*draft, &mut agent, &mut host),
-            None => agent.turn(&mut host),
-        };
-        let turn = turn.and_then(|turn| host.deliver_own_mail(&mut agent, turn));
-        let is_leaving = host.is_leaving;
-        self.crew.iter_mut().for_each(|crew| crew.note_turn(agent.fuel_used(), was_drafted));
-        match turn {
-            Ok(_) if is_leaving => self.dismiss(seat),
-            Ok(turn) => {
-                match turn {
-                    Turn::Idle => self.schedule.idle(seat, agent.next_deadline()),
-                    Turn::OutOfFuel if self.time.is_virtual() => {
-                        self.schedule.rest(seat, self.time.now().saturating_add(1))
-                    }
-                    Turn::OutOfFuel | Turn::Busy => self.schedule.go_on(seat),
-                }
-                if turn != Turn::OutOfFuel {
-                    self.keep_small(&mut agent);
-                }
-                self.roster[seat].agent = Some(agent);
-            }
-            Err(fault) => self.give_up_on(seat, fault, observer),
-        }
-        if self.world.is_some() {
-            self.hear_world(observer);
-            self.plan_event();
-        }
-        self.time.end_turn();
-        turn.unwrap_or(Turn::Idle)
     }
 
     /// Stops an agent that has no room to go on.

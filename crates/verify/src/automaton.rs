@@ -33,6 +33,11 @@ pub(crate) struct Target {
     pub(crate) put_off: u64,
 }
 
+impl Target {
+    /// Where it is before the first state.
+    pub(crate) const START: Target = Target { stage: 1, put_off: 0 };
+}
+
 #[derive(Clone, Default)]
 struct Transition {
     /// The state formulas that must be false, and those that must be true.
@@ -51,7 +56,6 @@ pub(crate) struct Automaton {
 impl Automaton {
     /// The stage with no obligation left.
     pub(crate) const DONE: u32 = 0;
-    pub(crate) const START: u32 = 1;
 
     /// Accepts the runs for which a formula has this truth value.
     pub(crate) fn of(formula: &Formula, truth: bool) -> Result<Self, TooLarge> {
@@ -157,6 +161,24 @@ impl Automaton {
             }
         }
         targets
+    }
+
+    /// Where it may go from a target, through states with each of these truths in turn.
+    pub(crate) fn targets_through(&self, first: Target, glimpses: &[u64]) -> Vec<Target> {
+        let mut reached = vec![first];
+        for &truths in glimpses {
+            let mut next = Vec::new();
+            for Target { stage, put_off } in reached {
+                for target in self.targets(stage, truths) {
+                    let target = Target { put_off: put_off & target.put_off, ..target };
+                    if !next.contains(&target) {
+                        next.push(target);
+                    }
+                }
+            }
+            reached = next;
+        }
+        reached
     }
 
     /// Whether an accepted run can come back to this stage for ever.

@@ -63,6 +63,15 @@ impl Frontier {
         self.queues.entry(cost).or_default().push_back(node);
     }
 
+    /// Has a node expanded once more.
+    pub(crate) fn reopen(&mut self, node: Node) {
+        self.queues.entry(self.cost(node)).or_default().push_back(node);
+    }
+
+    pub(crate) fn least_cost(&self) -> Option<u64> {
+        self.queues.keys().next().copied()
+    }
+
     /// Takes up to so many of the cheapest nodes, and gives their cost.
     pub(crate) fn take(&mut self, most: usize, batch: &mut Vec<Node>) -> Option<u64> {
         let (cost, mut queue) = self.queues.pop_first()?;

@@ -1,10 +1,14 @@
 //! The edges of the nodes that an accepted run could come back to, and their strongly connected components.
 
+use conatus_system::Splitter;
 use conatus_system::explore::Mover;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::store::Node;
+
+/// Where an edge leads that only says that its mover is owed a move.
+pub(crate) const NOWHERE: Node = Node::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Label {
@@ -23,11 +27,11 @@ pub(crate) struct Graph {
 }
 
 impl Graph {
-    /// The edges of one node are added one after the other.
+    /// The edges of one node are added one after the other, and replace any that it had before those of another.
     pub(crate) fn add(&mut self, from: Node, to: Node, label: Label) {
         self.ranges.resize(self.ranges.len().max(from as usize + 1), [0, 0]);
         let [start, end] = &mut self.ranges[from as usize];
-        (*start, *end) = (if start == end { self.edges.len() } else { *start }, self.edges.len() + 1);
+        (*start, *end) = (if *end == self.edges.len() { *start } else { self.edges.len() }, self.edges.len() + 1);
         self.edges.push((to, self.labels.insert_full(label).0 as u32));
     }
 
@@ -47,60 +51,16 @@ impl Graph {
     pub(crate) fn edges(&self, node: Node) -> impl Iterator<Item = (Node, Label)> + Clone {
         self.edges_of(node).iter().map(|&(to, label)| (to, self.labels[label as usize]))
     }
-}
-
-/// Splits sets of nodes into components, by Tarjan's algorithm on a stack of its own.
-pub(crate) struct Splitter<'a> {
-    graph: &'a Graph,
-    /// For each node, the least place on the stack that it is known to reach, or one of the two marks.
-    lowest: Vec<u32>,
-}
-
-const UNVISITED: u32 = u32::MAX - 1;
-const OUTSIDE: u32 = u32::MAX;
-
-impl<'a> Splitter<'a> {
-    pub(crate) fn new(graph: &'a Graph) -> Self {
-        Splitter { graph, lowest: vec![OUTSIDE; graph.len()] }
-    }
 
     /// Each component that has a cycle, of the part of the graph among these nodes.
-    pub(crate) fn split(&mut self, nodes: &[Node]) -> Vec<Vec<Node>> {
-        let (graph, lowest) = (self.graph, &mut self.lowest);
-        nodes.iter().for_each(|&node| lowest[node as usize] = UNVISITED);
-        let (mut stack, mut path, mut components) = (Vec::new(), Vec::<(Node, u32, u32)>::new(), Vec::new());
-        let mut roots = nodes.iter().copied();
-        loop {
-            let next = match path.last_mut() {
-                Some((node, _, taken)) => graph.edges_of(*node).get(*taken as usize).map(|&(to, _)| to),
-                None => match roots.find(|&root| lowest[root as usize] == UNVISITED) {
-                    None => return components,
-                    root => root,
-                },
-            };
-            match (next.map(|next| (next, lowest.get(next as usize).copied().unwrap_or(OUTSIDE))), path.last_mut()) {
-                (Some((next, UNVISITED)), _) => {
-                    lowest[next as usize] = stack.len() as u32;
-                    path.push((next, stack.len() as u32, 0));
-                    stack.push(next);
-                }
-                (Some((_, reached)), Some((node, _, taken))) => {
-                    lowest[*node as usize] = lowest[*node as usize].min(reached);
-                    *taken += 1;
-                }
-                (_, last) => {
-                    if let Some(&mut (node, place, _)) =
-                        last.filter(|(node, place, _)| lowest[*node as usize] == *place)
-                    {
-                        let members = &stack[place as usize..];
-                        members.iter().for_each(|&member| lowest[member as usize] = OUTSIDE);
-                        let has_cycle = members.len() > 1 || graph.edges_of(node).iter().any(|&(to, _)| to == node);
-                        components.extend(has_cycle.then(|| members.to_vec()));
-                        stack.truncate(place as usize);
-                    }
-                    path.pop();
-                }
+    pub(crate) fn cycles(&self, splitter: &mut Splitter, nodes: &[Node]) -> Vec<Vec<Node>> {
+        let (mut components, successor) =
+            (Vec::new(), |node, number| self.edges_of(node).get(number).map(|edge: &(Node, u32)| edge.0));
+        splitter.split(nodes, successor, |members| {
+            if members.len() > 1 || self.edges_of(members[0]).iter().any(|&(to, _)| to == members[0]) {
+                components.push(members.to_vec());
             }
-        }
+        });
+        components
     }
 }

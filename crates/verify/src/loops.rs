@@ -2,17 +2,18 @@
 
 use std::collections::VecDeque;
 
+use conatus_system::Splitter;
 use conatus_system::explore::Mover;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Fairness;
-use crate::graph::{Graph, Label, Splitter};
+use crate::graph::{Graph, Label};
 use crate::store::Node;
 
-/// A loop from a node back to it, as who takes each step and where that leads.
+/// A loop from a node back to it, as the label of each step and where that leads.
 pub(crate) struct Lasso {
     pub(crate) entry: Node,
-    pub(crate) steps: Vec<(Mover, Node)>,
+    pub(crate) steps: Vec<(Label, Node)>,
 }
 
 impl Fairness {
@@ -21,7 +22,8 @@ impl Fairness {
         match mover {
             Mover::Agent(_) => self,
             Mover::Clock if self != Fairness::None => Fairness::Strong,
-            Mover::Clock | Mover::World | Mover::Nobody => Fairness::None,
+            Mover::Deadline if self != Fairness::None => Fairness::Weak,
+            Mover::Clock | Mover::Deadline | Mover::World | Mover::Nobody => Fairness::None,
         }
     }
 }
@@ -73,8 +75,8 @@ fn is_enabled(graph: &Graph, node: Node, mover: Mover) -> bool {
 
 /// A fair, accepted loop, through the cheapest node that is on one.
 pub(crate) fn find(graph: &Graph, fairness: Fairness, cost: impl Fn(Node) -> u64) -> Option<Lasso> {
-    let mut splitter = Splitter::new(graph);
-    let mut open = splitter.split(&Vec::from_iter(0..graph.len() as Node));
+    let mut splitter = Splitter::new(graph.len());
+    let mut open = graph.cycles(&mut splitter, &Vec::from_iter(0..graph.len() as Node));
     let mut best: Option<(Node, Vec<Node>)> = None;
     let (mut component_of, mut number) = (vec![0u32; graph.len()], 0);
     while let Some(mut component) = open.pop() {
@@ -95,7 +97,7 @@ pub(crate) fn find(graph: &Graph, fairness: Fairness, cost: impl Fn(Node) -> u64
         } else if tally.put_off == 0 {
             // A loop can still be fair to a mover that never moves, by keeping it disabled.
             component.retain(|&node| !wronged.iter().any(|&(mover, _)| is_enabled(graph, node, mover)));
-            open.extend(splitter.split(&component));
+            open.extend(graph.cycles(&mut splitter, &component));
         }
     }
     best.and_then(|(entry, component)| close_loop(graph, fairness, entry, &component.into_iter().collect()))
@@ -121,7 +123,7 @@ fn close_loop(graph: &Graph, fairness: Fairness, entry: Node, component: &FxHash
         for (label, to) in walk(graph, component, at, is_wanted)? {
             tally.take(label);
             tally.visit(graph, to);
-            steps.push((label.mover, to));
+            steps.push((label, to));
             at = to;
         }
     }

@@ -5,12 +5,14 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use conatus_system::explore::{Lack, Obstacle, Space};
+use conatus_system::Overruns;
+use conatus_system::explore::{Lack, Mover, Obstacle, Space};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use crate::automaton::Automaton;
 use crate::frontier::{Frontier, NO_PARENT};
-use crate::graph::Graph;
+use crate::graph::{Graph, Label, NOWHERE};
 use crate::loops::{self, Lasso};
 use crate::store::{Node, Store};
 use crate::worker::{View, Worker};
@@ -37,11 +39,14 @@ pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 
 pub(crate) struct Search<'a> {
     pub(crate) space: Space,
-    automaton: &'a Automaton,
+    pub(crate) automaton: &'a Automaton,
     pub(crate) settings: &'a Settings,
     pub(crate) store: Store,
     pub(crate) frontier: Frontier,
     graph: Graph,
+    overruns: Overruns,
+    /// The nodes at which agents have overrun their tick.
+    pub(crate) overrun: FxHashSet<Node>,
     workers: Vec<Worker>,
     started: Instant,
 }
@@ -49,11 +54,27 @@ pub(crate) struct Search<'a> {
 impl<'a> Search<'a> {
     pub(crate) fn new(space: Space, automaton: &'a Automaton, settings: &'a Settings) -> Self {
         let (store, frontier, graph) = (Store::new(), Frontier::new(settings.objective), Graph::default());
-        Search { space, automaton, settings, store, frontier, graph, workers: Vec::new(), started: Instant::now() }
+        let (overruns, overrun, workers) = Default::default();
+        Search {
+            space,
+            automaton,
+            settings,
+            store,
+            frontier,
+            graph,
+            overruns,
+            overrun,
+            workers,
+            started: Instant::now(),
+        }
     }
 
     pub(crate) fn progress(&self) -> Progress {
-        let bytes = self.space.bytes() + self.store.bytes() + self.frontier.bytes() + self.graph.bytes();
+        let bytes = self.space.bytes()
+            + self.store.bytes()
+            + self.frontier.bytes()
+            + self.graph.bytes()
+            + self.overruns.bytes();
         Progress { states: self.store.len(), bytes, elapsed: self.started.elapsed() }
     }
 
@@ -64,7 +85,7 @@ impl<'a> Search<'a> {
                 Some(end) => return Ok(end),
                 None => {
                     (self.store, self.frontier) = (Store::new(), Frontier::new(self.settings.objective));
-                    (self.graph, self.workers) = Default::default();
+                    (self.graph, self.overruns, self.overrun, self.workers) = Default::default();
                 }
             }
         }
@@ -81,22 +102,41 @@ impl<'a> Search<'a> {
                 if !self.learn()? {
                     return Ok(None);
                 }
-            } else if let Some(next) = self.frontier.take(SHARE * WORKERS, &mut batch) {
-                cost = next;
             } else {
-                return Ok(Some(End::Exhausted));
-            }
-            // The best loop is known only at the end, but any will do before it.
-            if self.settings.objective == Objective::Some && self.store.len() >= next_look {
-                next_look = 4 * self.store.len();
-                if let Some(end) = self.find_loop() {
-                    return Ok(Some(end));
+                let next = self.frontier.least_cost();
+                // All that takes no time has been seen then, so the cycles of the tick are known.
+                let is_complete =
+                    next.is_none() || (self.settings.objective == Objective::Fastest && next > Some(cost));
+                let is_due = self.store.len() >= next_look;
+                if (is_complete || is_due) && !self.pass_time_at_overruns(is_complete) {
+                    return Ok(None);
                 }
+                if is_due {
+                    next_look = 4 * self.store.len();
+                    // The best loop is known only at the end, but any will do before it.
+                    if self.settings.objective == Objective::Some
+                        && let Some(end) = self.find_loop()
+                    {
+                        return Ok(Some(end));
+                    }
+                }
+                let Some(next) = self.frontier.take(SHARE * WORKERS, &mut batch) else {
+                    return Ok(Some(End::Exhausted));
+                };
+                cost = next;
             }
             if let Some(halt) = self.halt(watch) {
                 return Ok(Some(End::Halted(halt)));
             }
         }
+    }
+
+    /// Has each node expanded again at which agents are now found to overrun. Says whether the states still stand.
+    fn pass_time_at_overruns(&mut self, is_complete: bool) -> bool {
+        let found = self.overruns.find(is_complete);
+        found.iter().for_each(|&node| self.frontier.reopen(node));
+        self.overrun.extend(&found);
+        found.is_empty() || self.space.expect_overruns()
     }
 
     fn halt(&self, watch: Watcher<'_>) -> Option<Halt> {
@@ -116,10 +156,10 @@ impl<'a> Search<'a> {
 
     /// Expands a batch, and leaves in it the nodes that lack something. Gives a goal if one is among the others.
     fn expand(&mut self, batch: &mut Vec<Node>, cost: u64) -> Option<Node> {
-        let Search { space, automaton, store, frontier, graph, workers, settings, .. } = self;
+        let Search { space, automaton, store, frontier, graph, overruns, overrun, workers, settings, .. } = self;
         let count = batch.len().div_ceil(SHARE);
         workers.resize_with(workers.len().max(count), Worker::default);
-        let view = View { space, automaton, store, frontier, objective: settings.objective };
+        let view = View { space, automaton, store, frontier, objective: settings.objective, overrun };
         match &mut workers[..count] {
             [only] => only.expand(batch, cost, view),
             several => {
@@ -135,10 +175,26 @@ impl<'a> Search<'a> {
                 return worker.goal;
             }
             batch.append(&mut worker.incomplete);
+            let mut instant: Vec<(u32, u32, Mover)> = Vec::new();
             for (arrival, key) in worker.arrivals() {
                 let node = store.find(key, arrival.hash).unwrap_or_else(|| store.add(key, arrival.hash));
                 frontier.offer(node, arrival.from, arrival.cost);
-                arrival.label.into_iter().for_each(|label| graph.add(arrival.from, node, label));
+                if let Some(label) = arrival.label {
+                    graph.add(arrival.from, node, label);
+                }
+                let Some(mover) = arrival.before_deadline else { continue };
+                if arrival.label.is_some() && instant.last().is_none_or(|&(from, ..)| from != arrival.from) {
+                    graph.add(arrival.from, NOWHERE, Label { mover: Mover::Deadline, put_off: u64::MAX });
+                }
+                instant.push((arrival.from, node, mover));
+            }
+            for steps in instant.chunk_by(|one, other| one.0 == other.0) {
+                let forced = steps.iter().filter_map(|&(_, to, mover)| match mover {
+                    Mover::Agent(seat) => Some((to, seat)),
+                    Mover::Clock => Some((to, u32::MAX)),
+                    Mover::Deadline | Mover::World | Mover::Nobody => None,
+                });
+                overruns.add(steps[0].0, forced);
             }
         }
         None

@@ -1,13 +1,16 @@
 //! Expanding nodes. Workers only read the search, so they run side by side, and their findings are merged in order.
 
-use conatus_system::explore::{Expansion, Space};
-use rustc_hash::FxHashMap;
+use conatus_system::explore::{Expansion, Mover, Space};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Objective;
 use crate::automaton::{Automaton, Target};
 use crate::frontier::{Frontier, NO_PARENT};
 use crate::graph::Label;
 use crate::store::{Key, Node, Store};
+
+/// What stands for the stage before the first state.
+const NO_STAGE: u32 = u32::MAX;
 
 /// What workers read.
 #[derive(Clone, Copy)]
@@ -17,6 +20,8 @@ pub(crate) struct View<'a> {
     pub(crate) store: &'a Store,
     pub(crate) frontier: &'a Frontier,
     pub(crate) objective: Objective,
+    /// The nodes at which agents have overrun their tick.
+    pub(crate) overrun: &'a FxHashSet<Node>,
 }
 
 /// A step to a node that may be new or cheaper, or one that the graph must have.
@@ -25,6 +30,8 @@ pub(crate) struct Arrival {
     pub(crate) cost: u64,
     /// If it is an edge of the graph.
     pub(crate) label: Option<Label>,
+    /// Who takes it, if agents can move while a deadline is pending.
+    pub(crate) before_deadline: Option<Mover>,
     pub(crate) hash: u32,
     stage: u32,
     /// Where its state ends among the worker's bytes.
@@ -50,28 +57,39 @@ impl Worker {
         self.bytes.clear();
         for &node in nodes {
             let key = (node != NO_PARENT).then(|| view.store.key(node));
-            if !view.space.expand(key.map(|key| key.state), &mut self.expansion) {
+            let has_overrun = !view.overrun.is_empty() && view.overrun.contains(&node);
+            if !view.space.expand(key.map(|key| key.state), has_overrun, &mut self.expansion) {
                 self.incomplete.push(node);
                 continue;
             }
-            let (stage, truths) = (key.map_or(Automaton::DONE, |key| key.stage), self.expansion.truths);
+            let (stage, truths) = (key.map_or(NO_STAGE, |key| key.stage), self.expansion.truths);
             let (targets, keeps_edges) = self.targets.entry((stage, truths)).or_insert_with(|| match key {
                 Some(_) => (view.automaton.targets(stage, truths), view.automaton.may_recur(stage)),
-                None => (vec![Target { stage: Automaton::START, put_off: 0 }], false),
+                None => (vec![Target::START], false),
             });
-            for &Target { stage, put_off } in targets.iter() {
-                if stage == Automaton::DONE {
+            let awaits_deadline = self.expansion.awaits_deadline;
+            for &target in targets.iter() {
+                if target.stage == Automaton::DONE {
                     self.goal = Some(node);
                     return;
                 }
                 for (step, state) in self.expansion.steps() {
-                    if !*keeps_edges && key.is_some_and(|key| key.stage == stage && key.state == state) {
-                        continue;
+                    let mut arrive = |Target { stage, put_off }| {
+                        let is_loop = key.is_some_and(|key| key.stage == stage && key.state == state);
+                        if is_loop && !*keeps_edges && !awaits_deadline {
+                            return;
+                        }
+                        let (hash, cost) =
+                            (Key { state, stage }.hash(), cost.saturating_add(view.objective.cost(step)));
+                        let label = keeps_edges.then_some(Label { mover: step.mover, put_off });
+                        self.bytes.extend_from_slice(state);
+                        let (before_deadline, end) = (awaits_deadline.then_some(step.mover), self.bytes.len());
+                        self.arrivals.push(Arrival { from: node, cost, label, before_deadline, hash, stage, end });
+                    };
+                    match self.expansion.glimpses(step) {
+                        [] => arrive(target),
+                        glimpses => view.automaton.targets_through(target, glimpses).into_iter().for_each(arrive),
                     }
-                    let (hash, cost) = (Key { state, stage }.hash(), cost.saturating_add(view.objective.cost(step)));
-                    let label = keeps_edges.then_some(Label { mover: step.mover, put_off });
-                    self.bytes.extend_from_slice(state);
-                    self.arrivals.push(Arrival { from: node, cost, label, hash, stage, end: self.bytes.len() });
                 }
             }
         }
@@ -85,7 +103,10 @@ impl Worker {
             let state = std::mem::replace(&mut start, arrival.end)..arrival.end;
             let key = Key { state: &self.bytes[state.clone()], stage: arrival.stage };
             let is_known = |node| view.frontier.cost(node) <= arrival.cost;
-            if arrival.label.is_none() && view.store.find(key, arrival.hash).is_some_and(is_known) {
+            if arrival.label.is_none()
+                && arrival.before_deadline.is_none()
+                && view.store.find(key, arrival.hash).is_some_and(is_known)
+            {
                 return false;
             }
             self.bytes.copy_within(state.clone(), kept);

@@ -2,7 +2,7 @@
 
 use conatus_engine::Word;
 use conatus_engine::image::{Header, Name, OTHER_PREDICATE, Op, Operand, Site, Trigger, change, part, routine};
-use conatus_syntax::ast::{Literal, Plan, Rule, Span, Step, Term};
+use conatus_syntax::ast::{Literal, Plan, Rule, SmolStr, Span, Step, Term};
 
 use super::{Assembler, Origin, trigger_kind};
 use crate::tree;
@@ -33,7 +33,8 @@ impl<'a> Assembler<'a> {
     /// A plan as a way to handle this trigger, which is its own or what it achieves.
     pub(crate) fn plan_for(mut self, trigger: Trigger, literal: &Literal, plan: &Plan) -> Head {
         let (predicate, is_built_in) = (self.predicate(literal), self.origin.flags & routine::BUILT_IN != 0);
-        let establishes = trigger == Trigger::Establish && !is_built_in;
+        // The built-in plan for any formula has that as its context, and so has nothing to confirm.
+        let establishes = trigger == Trigger::Establish && !(is_built_in && tree::is_open(literal));
         let retries = establishes
             || (trigger == Trigger::Achieve && self.origin.retries.is_some_and(|retries| retries.covers(literal)));
         let mut flags = trigger as u32 | if retries { routine::RETRY } else { 0 };
@@ -42,6 +43,8 @@ impl<'a> Assembler<'a> {
         if tree::is_open(literal) {
             self.op(Op::MatchLiteral, 0);
             self.literal(literal);
+        } else if establishes && !is_built_in && tree::is_conjunction(literal) {
+            self.match_conjunction(literal);
         } else {
             keys = self.match_arguments(literal);
             if let Some(annotations) = tree::annotations(literal) {
@@ -49,7 +52,12 @@ impl<'a> Assembler<'a> {
                 self.list(annotations);
             }
         }
+        let bound_by_trigger = self.slots.len();
         plan.context.iter().for_each(|context| self.marked_formula(context));
+        let is_named = |slot: &SmolStr| !slot.starts_with('#');
+        if retries && !establishes && !self.slots.iter().skip(bound_by_trigger).any(is_named) {
+            flags |= routine::SINGLE_TRY;
+        }
         if self.origin.flags & routine::CONSULTS != 0 {
             self.mark(plan.trigger.span);
             let selector = self.pool.predicate(Name::SelectOption.text(), Name::Default.text(), 4 << 1);
@@ -90,6 +98,28 @@ impl<'a> Assembler<'a> {
         Head { routine: self.finish(flags, plan.trigger.span), predicate, keys }
     }
 
+    /// Matches the formula of an `achieve` as it is written, and then with its parts in each other order.
+    fn match_conjunction(&mut self, conjunction: &Literal) {
+        let (reordered, matched) = (self.label(), self.label());
+        self.op_to(Op::Try, reordered);
+        self.match_arguments(conjunction);
+        self.op_to(Op::Jump, matched);
+        self.place(reordered);
+        let mut left = Operand::Slot.with(self.temporary());
+        self.op(Op::MatchLiteral, 0);
+        self.code.push(left);
+        let parts: Vec<_> = conjunction.arguments.iter().flat_map(tree::conjuncts).collect();
+        for (position, part) in parts.iter().enumerate() {
+            self.mark(part.span);
+            self.op(Op::Conjunct, 0);
+            self.code.extend([left, Operand::List.with(1)]);
+            self.operand(part);
+            left = if position + 1 == parts.len() { Word::NIL.0 } else { Operand::Slot.with(self.temporary()) };
+            self.code.push(left);
+        }
+        self.place(matched);
+    }
+
     fn sub_plans(&mut self, plans: &[Plan], inherited: usize) {
         self.start_field(Header::SubPlans);
         self.code.push(Operand::List.with(plans.len() as u32));
@@ -126,6 +156,12 @@ impl<'a> Assembler<'a> {
     pub(crate) fn rule(mut self, rule: &Rule) -> Head {
         let predicate = self.predicate(&rule.head);
         let (keys, mut flags) = (self.match_arguments(&rule.head), Trigger::Inline as u32);
+        let is_anonymous = |term| tree::as_literal(term).is_some_and(|it| tree::is_anonymous(it.name.as_str()));
+        if tree::functor(&rule.head) == Some(Name::SelectOption.text())
+            && rule.head.arguments.get(1).is_some_and(is_anonymous)
+        {
+            flags |= routine::IGNORES_INTENTION;
+        }
         if tree::annotations(&rule.head).is_some() {
             flags |= routine::ANNOTATED;
             let mut head = rule.head.clone();

@@ -1,6 +1,6 @@
 //! Whether a program needs floating point, and what an image of integers cannot have.
 
-use conatus_engine::image::{Action, Function};
+use conatus_engine::image::{Action, Function, part};
 use conatus_engine::{Number, Word};
 use conatus_syntax::Diagnostic;
 use conatus_syntax::ast::{Span, Term, TermKind, UnaryOp};
@@ -43,10 +43,9 @@ fn fraction(node: Node<'_>) -> Option<Span> {
 
 /// Whether a program may well meet a fraction. The clock counts as one, as it outgrows 31 bits in twelve days.
 pub(crate) fn needs_reals(module: &Module) -> bool {
-    use Function::*;
     let mut needs = false;
     module.walk(|_, node| {
-        let may_divide = matches!(function_of(node), Some(Divide | Power | Sqrt | Average | Mean | Median | Time));
+        let may_divide = function_of(node).is_some_and(|function| function.effects().needs & part::REALS != 0);
         needs |= may_divide || fraction(node).is_some();
     });
     needs

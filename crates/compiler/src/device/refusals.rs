@@ -1,6 +1,6 @@
 //! What cannot work on a device, which has no compiler, no files and no other agents.
 
-use conatus_engine::image::{Action, Usage};
+use conatus_engine::image::{Action, Usage, part};
 use conatus_syntax::Diagnostic;
 use conatus_syntax::ast::{Literal, Span, Step, StepKind, StepOp, Term, TermKind};
 
@@ -46,8 +46,7 @@ fn of_call(call: &Literal) -> Option<(&'static str, &'static str)> {
     let Some(action) = tree::action(call) else { return Some(("", "the name of an action of the board has no dot")) };
     let quote = "write the trigger in braces, as in `{+ready}`";
     match action {
-        Action::AddPlan | Action::Include | Action::Term2string => Some(("", NO_COMPILER)),
-        _ if action.is_statement() => Some(("", NO_COMPILER)),
+        _ if action.effects().needs & part::RUN_TIME_CODE != 0 => Some(("", NO_COMPILER)),
         Action::Wait | Action::Signal | Action::RelevantPlan | Action::RelevantPlans | Action::ListPlans
             if is_text(0) =>
         {

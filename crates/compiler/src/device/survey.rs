@@ -128,27 +128,17 @@ impl Survey {
             self.reach.actions[action as usize / 64] |= 1 << (action as usize % 64);
             self.sends_to_variable |=
                 action == Action::Send && literal.arguments.first().is_some_and(tree::is_plain_variable);
-            self.add(part::TERMS | parts_of_call(action, &literal.arguments));
+            self.add(part::TERMS | action.effects().needs | parts_of_arguments(action, &literal.arguments));
         }
     }
 
     /// Takes account of an instruction that has been written.
     pub(crate) fn note(&mut self, op: Op, payload: u32) {
-        use Op::*;
         self.reach.ops |= 1 << op as u32;
-        let parts = match op {
-            Call | Fail | Succeed | Next | Return | Achieve | Spawn | Add | Remove | Displace | Replace | Perform => 0,
-            Try | Cut | Keep | Backtrack | Jump | Hold | Again | Repeat => part::SEARCH,
-            Inquire | Compare => part::TERMS,
-            Act => {
-                self.reach.actions[payload as usize / 64] |= 1 << (payload % 64);
-                part::TERMS
-            }
-            Fork | Join | Graph | Arrive => part::BRANCHES,
-            Guard => part::BRANCHES | part::WATCHES,
-            _ => part::VARIABLES,
-        };
-        self.add(parts);
+        if op == Op::Act {
+            self.reach.actions[payload as usize / 64] |= 1 << (payload % 64);
+        }
+        self.add(op.effects().needs);
     }
 
     pub(crate) fn note_plan(&mut self, trigger: Trigger) {
@@ -195,19 +185,20 @@ impl Survey {
     }
 }
 
-fn parts_of_call(action: Action, arguments: &[Term]) -> u32 {
-    use Action::*;
+/// What a call needs because of its arguments, beyond the row of its action.
+fn parts_of_arguments(action: Action, arguments: &[Term]) -> u32 {
+    use Action::{Fail, Send, Wait};
     let is_ticks =
         |term: &Term| numbers::function_of(Node::Term(term)).is_some() || matches!(term.kind, TermKind::Number(_));
     match (action, arguments) {
-        (StopMas | Perceive | Join | Broadcast, _) | (Fail, []) | (Send, [_, _, _]) => match arguments {
-            [_, performative, _] if tree::as_text(performative).is_none_or(|it| it.starts_with("ask")) => part::MAIL,
-            [to, _, _] if tree::as_text(to) == Some(Name::Own.text()) => part::MAIL,
-            [to, _, _] if tree::as_literal(to).is_some_and(|it| !it.arguments.is_empty()) => part::NAMES,
-            _ => 0,
-        },
+        (Send, [_, performative, _]) if tree::as_text(performative).is_none_or(|it| it.starts_with("ask")) => {
+            part::MAIL
+        }
+        (Send, [to, _, _]) if tree::as_text(to) == Some(Name::Own.text()) => part::MAIL,
+        (Send, [to, _, _]) if tree::as_literal(to).is_some_and(|it| !it.arguments.is_empty()) => part::NAMES,
+        (Send, [_, _, _]) | (Fail, []) => 0,
         (Send, _) => part::MAIL,
-        (Print | Println, _) => part::NAMES,
+        (Fail, _) => part::ANNOTATIONS,
         (Wait, [ticks]) if is_ticks(ticks) => part::TIMERS,
         (Wait, [formula])
             if !tree::is_plain_variable(formula)
@@ -216,18 +207,6 @@ fn parts_of_call(action: Action, arguments: &[Term]) -> u32 {
             part::WATCHES
         }
         (Wait, _) => part::TIMERS | part::WATCHES,
-        (At, _) => part::TIMERS | part::CLAUSES,
-        (Signal | Fail, _) => part::ANNOTATIONS,
-        (Answer | Abolish | Asserta | Assertz | Belief, _) => part::CLAUSES | part::VARIABLES,
-        (Concat | Nth | Delete | Reverse | Prefix | Suffix | Sublist | Substring | UpperCase | LowerCase, _) => {
-            part::NAMES | part::VARIABLES
-        }
-        _ if (SetCreate as u8..=QueueToList as u8).contains(&(action as u8)) => part::COLLECTIONS,
-        (Findall | Setof | Count | Eval | Member | Length | Empty | Sort | Min | Max | Range | Shuffle, _)
-        | (Union | Intersection | Difference | Atom | Number | String | List | Literal | Structure | Ground, _)
-        | (CopyTerm | RenameApart | MyName | Random | Choose, _) => part::VARIABLES,
-        (DropDesire | DropIntention | DropEvent | DropAllDesires | DropAllIntentions | DropAllEvents, _)
-        | (SucceedGoal | FailGoal, _) => part::VARIABLES | part::CLAUSES,
-        _ => part::REFLECTION,
+        _ => 0,
     }
 }

@@ -57,6 +57,14 @@ pub(super) fn already_achieved(pool: &mut ImagePool) -> Option<Indexed> {
     Some(Indexed::about(Trigger::Establish, &plan.trigger.literal, head))
 }
 
+/// The last plan for every `achieve` of a conjunction.
+pub(super) fn achieve_parts(pool: &mut ImagePool) -> Option<Indexed> {
+    let plan = parse_plan("+!parts <- achieve Here::First; achieve There::Rest").ok()?;
+    let formula = tree::as_head(&parse_term("Here::First & There::Rest").ok()?)?;
+    let head = Assembler::new(pool, origin(&Functions::default())).plan_for(Trigger::Establish, &formula, &plan);
+    Some(Indexed::about(Trigger::Establish, &formula, head))
+}
+
 /// The image's table of solvers.
 pub(super) fn solvers(pool: &mut ImagePool) -> Vec<u32> {
     let (functions, span) = (Functions::default(), Span::default());

@@ -1,6 +1,8 @@
-//! Which of the features that cost something a project can reach, judged by the names that it mentions.
+//! Which of the features that cost something a project can reach, judged by its code.
+//!
+//! Code that arrives at run time switches on what it needs, in the agent that takes it in.
 
-use conatus_engine::image::{Action, Name, feature};
+use conatus_engine::image::{Action, Name, feature, part, resource};
 use conatus_syntax::ast::{Guard, Literal, StepKind, StepOp, Term, TermKind, TriggerOp};
 
 use crate::expand::Module;
@@ -8,9 +10,6 @@ use crate::tree::{self, Node};
 
 /// The performatives whose built-in plans look for goals or add plans.
 const REFLECTIVE_PERFORMATIVES: [&str; 3] = ["unachieve", "tellHow", "askHow"];
-
-/// What code that arrives at run time may use.
-const OF_UNKNOWN_CODE: u32 = feature::GOAL_INSPECTION | feature::META_EVENTS | feature::SCOPES | feature::SLEEP_EVENTS;
 
 #[derive(Default)]
 pub(super) struct Usage {
@@ -38,12 +37,6 @@ impl Usage {
             Node::Term(Term { kind: TermKind::Trigger(trigger), .. }) => {
                 self.note(feature::META_EVENTS, trigger.operator == TriggerOp::State)
             }
-            Node::Term(Term { kind: TermKind::String(text), .. }) => {
-                self.note(feature::META_EVENTS, text.contains("^!") || text.contains("^?"));
-                self.note(feature::SCOPES, text.contains("<-") && text.contains('{'));
-                self.note(feature::SLEEP_EVENTS, text.contains("jag_"));
-                self.establishes |= text.contains("achieve ") || text.contains("maintain");
-            }
             Node::Step(step) => {
                 self.establishes |=
                     matches!(step.kind, StepKind::Simple(StepOp::Establish, _) | StepKind::Guard(Guard::Maintain, ..));
@@ -63,21 +56,21 @@ impl Usage {
         self.note(feature::GOAL_INSPECTION, REFLECTIVE_PERFORMATIVES.contains(&name));
         match tree::action(literal) {
             Some(Action::Ask) => self.asks = true,
-            Some(Action::Include) => self.features |= OF_UNKNOWN_CODE,
             Some(Action::CreateAgent) => match &literal.arguments[..] {
                 [_, Term { kind: TermKind::String(file), .. }] => files.push(file.to_string()),
                 _ => self.expect_unknown_code(),
             },
             Some(action) => {
-                let inspects = (Action::Desire as u8..=Action::Resume as u8).contains(&(action as u8));
-                self.note(feature::GOAL_INSPECTION, inspects || action == Action::AddPlan);
+                let effects = action.effects();
+                let adds_plans = effects.writes(resource::PLANS) && effects.needs & part::RUN_TIME_CODE != 0;
+                self.note(feature::GOAL_INSPECTION, effects.touches(resource::GOALS) || adds_plans);
             }
             None => {}
         }
     }
 
     pub(super) fn expect_unknown_code(&mut self) {
-        self.features |= OF_UNKNOWN_CODE;
-        (self.creates_unknown_agents, self.establishes) = (true, true);
+        self.features |= feature::GOAL_INSPECTION;
+        self.creates_unknown_agents = true;
     }
 }

@@ -72,11 +72,6 @@ impl Tables<'_> {
 
     /// An index by the argument that tells most of these plans apart.
     fn index(&mut self, plans: &[&Indexed]) -> u32 {
-        if self.pool.survey.is_some() {
-            // A device tries each plan in turn.
-            let all = self.list(plans.iter().copied());
-            return self.write(vec![all]);
-        }
         let arity = plans.iter().map(|plan| plan.head.keys.len()).max().unwrap_or(0);
         let group = |position| {
             let mut groups = BTreeMap::<Word, Vec<usize>>::new();
@@ -90,7 +85,20 @@ impl Tables<'_> {
             (0..arity).map(group).filter(|(unkeyed, groups, _)| unkeyed.len() * groups.len() <= MOST_REPEATS);
         let (unkeyed, groups, position) =
             affordable.rev().max_by_key(|(_, groups, _)| groups.len()).unwrap_or_default();
-        let (all, any) = (self.list(plans.iter().copied()), self.list(unkeyed.iter().map(|&order| plans[order])));
+        let all = self.list(plans.iter().copied());
+        if let Some(survey) = &self.pool.survey {
+            // A device tries each plan in turn. It only needs to know when none can match, as that takes less fuel.
+            let is_closed = unkeyed.is_empty() && plans.iter().all(|plan| !plan.trigger.is_belief());
+            let keys = match groups.into_keys().map(|key| key.0) {
+                _ if !survey.reach.has(part::TERMS) => Vec::new(),
+                keys if is_closed && keys.len() > 0 => {
+                    [keys.len() as u32, position as u32].into_iter().chain(keys).collect()
+                }
+                _ => vec![0],
+            };
+            return self.write([vec![all], keys].concat());
+        }
+        let any = self.list(unkeyed.iter().map(|&order| plans[order]));
         let mut index = vec![all, position as u32, any, groups.len() as u32];
         for (key, mut members) in groups {
             members.extend(&unkeyed);

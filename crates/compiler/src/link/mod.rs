@@ -20,7 +20,7 @@ use crate::assemble::{Assembler, Initial, Origin, Pool};
 use crate::expand::{self, Belief, Functions, Module, Scope, SearchPath};
 use crate::project::{Blueprint, Entry, Project};
 use crate::sources::{FileId, Reader, Sources};
-use crate::{Build, Settings, lint, tree};
+use crate::{Build, Settings, Vocabulary, lint, tree};
 use features::Usage;
 use indexes::Indexed;
 pub(crate) use labels::label_plans;
@@ -97,12 +97,19 @@ impl<'a> Origins<'a> {
 pub(crate) fn link(mut project: Project, settings: &Settings, reader: &mut Reader) -> Build {
     let world_file = project.world.take();
     let (mut modules, mut usage, spawnable) = expand_all(&mut project, reader);
+    let mut vocabulary = Vocabulary::default();
+    modules.iter().for_each(|(_, module)| vocabulary.add_agent(module));
+    project.blueprints.iter().for_each(|blueprint| vocabulary.add_blueprint(blueprint));
+    if usage.creates_unknown_agents {
+        vocabulary.open();
+    }
     let blank_program = usage.creates_unknown_agents.then(|| {
         project.blueprints.push(Blueprint::default());
         project.blueprints.len() as u32 - 1
     });
     let world = world_file.map(|file| {
         let mut module = expand::expand(file, Name::Default.text(), 0, &project.search_path, reader);
+        vocabulary.add_world(&module);
         let shape = expand::shape_world(&mut module, project.blueprints.len() as u32, reader);
         project.blueprints.push(Blueprint { file: Some(file), options: option::WORLD, ..Blueprint::default() });
         // The same file may also be an agent's, by mistake.
@@ -189,6 +196,7 @@ pub(crate) fn link(mut project: Project, settings: &Settings, reader: &mut Reade
         functions,
         retries,
         world,
+        vocabulary,
         sources: Arc::default(),
         host_functions,
         search_path,
@@ -241,7 +249,12 @@ fn compile_library(
     let offers = usage.features & feature::OPEN_CHOICES != 0;
     let origin =
         |file| Origin { flags, offers, retries: Some(&module.retries), ..origins.of(Some(file), &module.functions) };
-    let mut plans = Vec::from_iter(usage.establishes.then(|| built_in::already_achieved(pool)).flatten());
+    // Off a device, code that is compiled at run time may have an `achieve` too.
+    let establishes = usage.establishes || pool.survey.is_none();
+    let mut plans = Vec::new();
+    if establishes {
+        plans.extend(built_in::already_achieved(pool));
+    }
     for (file, plan) in &module.plans {
         plans.push(Indexed::new(plan, Assembler::new(pool, origin(*file)).plan(plan)));
         if let Some(formula) = &plan.achieves {
@@ -255,6 +268,9 @@ fn compile_library(
                 Assembler::new(pool, origin(*file)).plan_for(Trigger::Establish, &head, plan),
             ));
         }
+    }
+    if establishes {
+        plans.extend(built_in::achieve_parts(pool));
     }
     for (file, law) in &module.laws {
         plans.push(Indexed::about(Trigger::Action, &law.head, Assembler::new(pool, origin(*file)).law(law)));

@@ -1,6 +1,6 @@
 //! Calls of internal actions and functions: those that do not exist, or cannot work where and as they are written.
 
-use conatus_engine::image::{Action, Declaration, Function, Usage};
+use conatus_engine::image::{Action, Declaration, Function, Usage, part, resource};
 use conatus_syntax::ast::{BinaryOp, Literal, Plan, StepKind, StepOp, Term, TermKind, UnaryOp};
 use rustc_hash::FxHashSet;
 
@@ -133,13 +133,13 @@ impl<'a> Calls<'a, '_, '_> {
 
     fn note_use(&mut self, action: Option<Action>, call: &Literal) {
         let is_quoted = |term: &Term| matches!(term.kind, TermKind::Plan(_));
-        match action {
-            Some(Action::Include) => self.uses.adds_unknown_plans = true,
-            Some(Action::AddPlan) => self.uses.adds_unknown_plans |= !call.arguments.first().is_some_and(is_quoted),
-            Some(Action::RemovePlan | Action::RelevantPlan | Action::RelevantPlans | Action::PlanLabel) => {
-                self.uses.chooses_among_plans = true
-            }
-            _ => {}
+        let Some(effects) = action.map(Action::effects) else { return };
+        if effects.writes(resource::PLANS) && effects.needs & part::RUN_TIME_CODE != 0 {
+            self.uses.adds_unknown_plans |= !call.arguments.first().is_some_and(is_quoted);
+        } else if effects.touches(resource::PLANS)
+            && !effects.writes(resource::OUTPUT | resource::FILES | resource::AGENTS)
+        {
+            self.uses.chooses_among_plans = true;
         }
     }
 
@@ -235,10 +235,5 @@ fn last_word(name: &str) -> &str {
 
 /// The argument that a call solves as a formula.
 pub(super) fn formula_argument(call: &Literal) -> Option<&Term> {
-    match (tree::action(call)?, &call.arguments[..]) {
-        (Action::Findall | Action::Setof | Action::Min | Action::Max, [_, formula, _])
-        | (Action::Count, [formula, ..])
-        | (Action::Eval, [_, formula]) => Some(formula),
-        _ => None,
-    }
+    call.arguments.get(crate::Mention::formula_position(call)?)
 }

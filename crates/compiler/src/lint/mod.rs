@@ -7,6 +7,7 @@ mod calls;
 mod goals;
 mod grid;
 mod handlers;
+mod loops;
 mod replacements;
 mod shadows;
 mod spelling;
@@ -21,6 +22,8 @@ use crate::expand::{Module, is_generated};
 use crate::project::Blueprint;
 use crate::sources::{FileId, Reader, Sources};
 use crate::tree::{self, Node};
+
+pub(crate) use spelling::Speller;
 
 /// Checks the module of each agent file of a project.
 pub(crate) fn check(
@@ -46,6 +49,7 @@ pub(crate) fn check(
         replacements::check(module, &mut report);
         if report.wants_doubts {
             handlers::check(module, &mut report);
+            loops::check(module, &mut report);
         }
     }
     report.warnings.into_iter().for_each(|(file, warning)| reader.report(file, warning));

@@ -6,13 +6,13 @@ const MOST_COMPARISONS: usize = 200_000;
 const LONGEST_NAME: usize = 64;
 
 #[derive(Default)]
-pub(super) struct Speller {
+pub(crate) struct Speller {
     comparisons: usize,
 }
 
 impl Speller {
     /// The nearest other name, if at most a third of the letters differ. Of equally near ones, the first.
-    pub(super) fn nearest<'a>(&mut self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    pub(crate) fn nearest<'a>(&mut self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
         let (lower, tolerance) = (name.to_ascii_lowercase(), name.trim_start_matches('.').len() / 3);
         let mut best = None;
         for candidate in known {

@@ -10,7 +10,7 @@ use conatus_system::{Clock, Ending, Environment, Interrupter, Options, Recipe, S
 use super::broker::BrokerArguments;
 use super::env_command::{self, EnvironmentArguments, Process};
 use super::inspect::{InspectArguments, Inspection};
-use super::target::TargetArguments;
+use super::target::{SystemLimits, TargetArguments};
 use super::terminal::Terminal;
 use super::{Status, problems};
 
@@ -36,12 +36,8 @@ pub(super) struct Run {
     /// Show each action that no world has a clause for on standard error, and let it succeed
     #[arg(long)]
     stub_actions: bool,
-    /// How many agents there may be at once
-    #[arg(long, value_name = "N", default_value_t = Options::default().most_agents)]
-    max_agents: usize,
-    /// How many unread messages one agent may have
-    #[arg(long, value_name = "N", default_value_t = Options::default().most_mail)]
-    max_mail: u32,
+    #[command(flatten)]
+    limits: SystemLimits,
     #[command(flatten)]
     environment: EnvironmentArguments,
     /// Write all that comes from outside to this file, for `conatus replay`
@@ -78,11 +74,10 @@ impl Run {
             until: self.until,
             threads: self.threads.into(),
             host: self.broker.host(),
-            most_agents: self.max_agents,
-            most_mail: self.max_mail,
+
             event_rate: self.event_rate,
             stubs_actions: self.stub_actions,
-            ..Options::default()
+            ..self.limits.options()
         }
     }
 

@@ -25,7 +25,7 @@ pub(super) struct SettingArguments {
     /// The world that the agents act in, instead of the one that the project names
     #[arg(long, value_name = "FILE")]
     world: Option<PathBuf>,
-    /// How many reasoning cycles and inferences one turn may take
+    /// The fuel of one turn: about so many steps and inferences
     #[arg(long, value_name = "N", default_value_t = Settings::DEFAULT_FUEL, value_parser = clap::value_parser!(u32).range(1..))]
     fuel: u32,
     /// Change a limit of each agent, as in `rule-depth=5000`; may be repeated
@@ -37,6 +37,23 @@ pub(super) struct SettingArguments {
     /// Have only integers of 31 bits, as firmware without floating point does; any other result is an error
     #[arg(long)]
     integers: bool,
+}
+
+/// The limits of a whole system, which a search has as a run does.
+#[derive(Args)]
+pub(super) struct SystemLimits {
+    /// How many agents there may be at once
+    #[arg(long, value_name = "N", default_value_t = Options::default().most_agents)]
+    max_agents: usize,
+    /// How many unread messages one agent may have
+    #[arg(long, value_name = "N", default_value_t = Options::default().most_mail)]
+    max_mail: u32,
+}
+
+impl SystemLimits {
+    pub(super) fn options(&self) -> Options {
+        Options { most_agents: self.max_agents, most_mail: self.max_mail, ..Options::default() }
+    }
 }
 
 /// An `agent.config`, and its slots.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use clap::Args;
 use conatus_compiler::{Settings, Sources};
-use conatus_system::{Bounds, IncidentKind, Refusal};
+use conatus_system::{Bounds, IncidentKind, Options, Refusal};
 
 use super::run::unusable;
-use super::target::TargetArguments;
+use super::target::{SystemLimits, TargetArguments};
 use super::{Status, incidents, problems};
 
 /// How many undeclared actions a warning names.
@@ -24,6 +24,8 @@ pub(super) struct Traces {
     /// Let each action succeed that no clause is about
     #[arg(long)]
     stub_actions: bool,
+    #[command(flatten)]
+    limits: SystemLimits,
     /// Give up beyond this many states, or this many traces
     #[arg(long, value_name = "N", default_value_t = Bounds::default().states)]
     max_states: usize,
@@ -36,7 +38,8 @@ impl Traces {
             false => Settings::with_open_choices,
         })?;
         let bounds = Bounds { actions: self.bound, states: self.max_states };
-        let found = conatus_system::Traces::of(&Arc::new(build), bounds, self.stub_actions)
+        let options = Options { stubs_actions: self.stub_actions, ..self.limits.options() };
+        let found = conatus_system::Traces::of(&Arc::new(build), bounds, &options)
             .map_err(|refusal| self.explain(refusal, &sources))?;
         found.warnings.iter().for_each(|warning| problems::write_to_stderr(&incidents::describe(warning, &sources)));
         if !found.undeclared.is_empty() {

@@ -1,26 +1,24 @@
-//! Warnings about a query. A misspelt name is simply false in every state, which would pass for a proof.
+//! Problems with a query. A misspelt name is simply false in every state, which would pass for a proof.
 
 use std::collections::BTreeSet;
 
-use conatus_compiler::{Build, Mention, Mentions, Subject};
-use conatus_syntax::ast::{BinaryOp, Literal, Name, Term, TermKind, UnaryOp};
+use conatus_compiler::{Build, Names, nearest_spelling};
+use conatus_syntax::ast::{Literal, Name, Term, TermKind};
 use conatus_syntax::query::Query;
 use conatus_syntax::{Diagnostic, Node};
-use conatus_system::explore::built_in;
+use conatus_system::explore::{built_in, for_each_lookup};
 
 /// The literals of a formula that are looked up, rather than worked out.
-fn goals(formula: &Term) -> Vec<&Literal> {
-    match &formula.kind {
-        TermKind::Unary(UnaryOp::Not, operand) => goals(operand),
-        TermKind::Binary(BinaryOp::And | BinaryOp::Or, left, right) => [goals(left), goals(right)].concat(),
-        TermKind::Literal(literal) => {
-            let name = literal.name.as_str();
-            Vec::from_iter(
-                (!literal.is_open() && !name.contains('.') && name != "true" && name != "false").then_some(&**literal),
-            )
+fn lookups(formula: &Term) -> Vec<Literal> {
+    let mut found = Vec::new();
+    for_each_lookup(&mut formula.clone(), &mut |term| {
+        if let TermKind::Literal(literal) = &term.kind
+            && !literal.is_open()
+        {
+            found.push((**literal).clone());
         }
-        _ => Vec::new(),
-    }
+    });
+    found
 }
 
 fn indicator(literal: &Literal) -> String {
@@ -37,59 +35,74 @@ fn variables(formula: &Term) -> BTreeSet<&str> {
     found
 }
 
-struct Doubter<'a> {
-    build: &'a Build,
-    mentions: &'a Mentions,
+/// The problem with a literal that none of these names is. It is only a doubt where they may have more than they spell.
+fn undefined(literal: &Literal, sources: &[&Names], complaint: &str) -> Option<Diagnostic> {
+    if sources.iter().any(|names| names.has(literal)) {
+        return None;
+    }
+    let message = format!("{complaint} {}", indicator(literal));
+    let problem = match sources.iter().any(|names| names.is_open) {
+        true => Diagnostic::warning(literal.span, message),
+        false => Diagnostic::error(literal.span, format!("{message}, so this is false in every state")),
+    };
+    Some(match sources.iter().find_map(|names| names.nearest(literal)) {
+        Some(meant) => problem.with_hint(format!("did you mean `{meant}`?")),
+        None => problem,
+    })
 }
 
-impl Doubter<'_> {
-    fn is_named(&self, literal: &Literal, subject: Subject, by_world: bool) -> bool {
-        let is_worlds =
-            |mention: &Mention| self.build.world.as_ref().is_some_and(|world| world.file == Some(mention.program));
-        let mut mentions = self.mentions.names.iter().filter(|mention| !by_world || is_worlds(mention));
-        mentions.any(|mention| mention.subject == subject && indicator(&mention.literal) == indicator(literal))
+fn unknown_agent(who: &Term, build: &Build) -> Option<Diagnostic> {
+    let name = match &who.kind {
+        TermKind::Literal(literal) if literal.is_open() => return None,
+        TermKind::Literal(literal) => literal.to_string(),
+        _ => return Some(Diagnostic::error(who.span, "an agent is named by an atom, or by a variable")),
+    };
+    let founders: Vec<_> = build.entries.iter().flat_map(|entry| entry.names()).collect();
+    if founders.contains(&name) || (build.vocabulary.may_create(&name) && !build.vocabulary.created.is_open) {
+        return None;
     }
-
-    fn doubts(&self, goal: &Literal) -> Vec<Diagnostic> {
-        let (subject, noun, who, what) = match (built_in(goal), &goal.arguments[..]) {
-            (Some("believes"), [who, what]) => (Subject::Belief, "belief", who, what),
-            (Some("did"), [who, what]) => (Subject::Action, "action", who, what),
-            (Some(_), [who, what]) => (Subject::Goal, "goal", who, what),
-            (Some(_), _) => return Vec::new(),
-            (None, _) if self.is_named(goal, Subject::Belief, true) => return Vec::new(),
-            (None, _) => {
-                let doubt = Diagnostic::warning(
-                    goal.span,
-                    format!("no world has {}, so this is always false", indicator(goal)),
-                );
-                let hint = format!("for what an agent believes, write `believes(Agent, {goal})`");
-                return vec![if self.is_named(goal, Subject::Belief, false) { doubt.with_hint(hint) } else { doubt }];
-            }
-        };
-        let is_founder = |name: &str| self.build.entries.iter().any(|entry| entry.names().any(|own| own == name));
-        let strangers = goals(who).into_iter().filter(|who| !is_founder(who.name.as_str()));
-        let strangers =
-            strangers.map(|who| Diagnostic::warning(who.span, format!("no agent is called `{who}` at the start")));
-        let unknown = goals(what).into_iter().filter(|what| !self.is_named(what, subject, false));
-        let unknown = unknown
-            .map(|what| Diagnostic::warning(what.span, format!("no program names the {noun} {}", indicator(what))));
-        strangers.chain(unknown).collect()
-    }
+    let problem = match build.vocabulary.created.is_open {
+        true => Diagnostic::warning(who.span, format!("no agent is called `{name}` at the start")),
+        false => Diagnostic::error(who.span, format!("there is no agent `{name}`")),
+    };
+    let meant = nearest_spelling(&name, founders.iter().map(String::as_str));
+    Some(match (meant, founders.first()) {
+        (Some(meant), _) => problem.with_hint(format!("did you mean `{meant}`?")),
+        (None, Some(first)) => problem.with_hint(format!("name one such as `{first}`, or write `_` for any")),
+        (None, None) => problem,
+    })
 }
 
-pub(super) fn of(query: &Query, build: &Build, mentions: &Mentions) -> Vec<Diagnostic> {
-    let (doubter, mut doubts, mut seen) = (Doubter { build, mentions }, Vec::new(), BTreeSet::new());
+fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
+    let names = &build.vocabulary;
+    let (sources, complaint, who, what): (&[_], _, _, _) = match (built_in(literal), &literal.arguments[..]) {
+        (Some("believes"), [who, what]) => (&[&names.beliefs, &names.percepts], "no program has the belief", who, what),
+        (Some("did"), [who, what]) => (&[&names.actions], "no program has the action", who, what),
+        (Some(_), [who, what]) => (&[&names.goals], "no program has the goal", who, what),
+        (Some(_), _) => return Vec::new(),
+        (None, _) => {
+            let problem = undefined(literal, &[&names.facts, &names.percepts], "no world has the fact or percept");
+            let hint = format!("for what an agent believes, write `believes(Agent, {literal})`");
+            return Vec::from_iter(problem.map(|it| if names.beliefs.has(literal) { it.with_hint(hint) } else { it }));
+        }
+    };
+    let unknown = lookups(what).into_iter().filter_map(|literal| undefined(&literal, sources, complaint));
+    unknown_agent(who, build).into_iter().chain(unknown).collect()
+}
+
+pub(super) fn of(query: &Query, build: &Build) -> Vec<Diagnostic> {
+    let (mut problems, mut seen) = (Vec::new(), BTreeSet::new());
     for (formula, span) in &query.conditions {
-        let found = goals(formula).into_iter().flat_map(|goal| doubter.doubts(goal));
-        doubts.extend(found.map(|doubt| Diagnostic { span: doubt.span.after(span.start), ..doubt }));
+        let found = lookups(formula).into_iter().flat_map(|literal| problems_of(&literal, build));
+        problems.extend(found.map(|problem| Diagnostic { span: problem.span.after(span.start), ..problem }));
         for name in variables(formula).into_iter().filter(|&name| !seen.insert(name)) {
             let doubt = Diagnostic::warning(*span, format!("`{name}` is not the `{name}` of another state formula"));
-            doubts.push(
+            problems.push(
                 doubt.with_hint(
                     "each has its own variables; within one, write `not (p(X) & not q(X))` for an implication",
                 ),
             );
         }
     }
-    doubts
+    problems
 }

@@ -7,7 +7,7 @@ mod words;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use conatus_compiler::{Build, Compilation, Mentions};
+use conatus_compiler::{Build, Compilation};
 use conatus_syntax::Diagnostic;
 use conatus_syntax::query::Query;
 use conatus_system::explore::{directed, retell};
@@ -24,23 +24,22 @@ pub(crate) type Watcher<'a> = &'a mut dyn FnMut(Progress) -> ControlFlow<()>;
 pub(crate) struct Model {
     pub(crate) build: Arc<Build>,
     options: Options,
-    mentions: Mentions,
 }
 
 impl Model {
     /// The recipe with which a project is checked, and its traces are replayed.
     pub(crate) fn recipe(Recipe { target, settings, options }: Recipe) -> Recipe {
         let settings = if options.stubs_actions { settings.with_environment() } else { settings };
-        Recipe { target, settings: settings.with_mentions(), options: directed(&options) }
+        Recipe { target, settings, options: directed(&options) }
     }
 
     pub(crate) fn of(compilation: Compilation, options: Options) -> Option<Model> {
-        Some(Model { build: Arc::new(compilation.build?), options, mentions: compilation.mentions })
+        Some(Model { build: Arc::new(compilation.build?), options })
     }
 
-    /// Warnings about a query that may not ask what its author meant.
+    /// Errors and warnings about a query that may not ask what its author meant.
     pub(crate) fn doubts(&self, query: &Query) -> Vec<Diagnostic> {
-        doubts::of(query, &self.build, &self.mentions)
+        doubts::of(query, &self.build)
     }
 
     pub(crate) fn check(&self, query: &Query, settings: &Settings, watch: Watcher<'_>) -> Result<Outcome, String> {
@@ -55,7 +54,8 @@ impl Model {
 
     /// Runs a trace, and records that on the tape if there is one.
     pub(crate) fn tell(&self, trace: &Trace, tape: Option<Tape>) -> Result<Story, String> {
-        let scenes = retell(Arc::clone(&self.build), &self.options, &trace.moves, trace.is_quiet, tape)?;
+        let scenes =
+            retell(Arc::clone(&self.build), &self.options, &trace.moves, trace.is_quiet, trace.has_glimpses, tape)?;
         Ok(Story { scenes, loop_start: trace.loop_start, sources: Arc::clone(&self.build.sources) })
     }
 }

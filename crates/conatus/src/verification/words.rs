@@ -50,6 +50,14 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                 Unexplorable::Outside => {
                     ("uses a file or a server, which is outside the system", "describe what it can answer in a world")
                 }
+                Unexplorable::WorldState => (
+                    "has the world keep or read something other than plain facts",
+                    "keep what the world remembers in facts, with lists in place of sets, maps and queues",
+                ),
+                Unexplorable::Query => (
+                    "rests on chance, or on an action that only a running agent can call",
+                    "have the agent keep the result as a belief, and ask about that",
+                ),
                 Unexplorable::WorldRules => {
                     ("changes the rules of the world", "keep the rule, and give it a fact as a condition")
                 }
@@ -61,6 +69,10 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
             "cannot explore every run: one step of {} has over {} ways to choose",
             agent.as_deref().unwrap_or("the world"),
             grouped(Obstacle::MOST_CHOICES)
+        ),
+        Obstacle::Memory(owner) => format!(
+            "cannot explore every run: {owner} comes so near to a large memory limit that its garbage could decide\n\
+             help: double `--limit memory`"
         ),
         Obstacle::Fault(fault) => format!("cannot explore every run: {}", fault.message()),
         Obstacle::Start(message) => message,

@@ -34,7 +34,17 @@ snapshots! {
         "-!optional.",
         "{ begin namespace(cellar, local) } +!fetch <- !start. { end }",
     ]
-    unknown_calls: [
+    growing_loops: [
+        "{ retry(patrol/0, count/0, flat/0) }",
+        "!patrol. !count. !flat. !poll.",
+        "+!patrol : charged <- move; !turn.",
+        "+!patrol <- charge.",
+        "+!turn <- spin; !patrol.",
+        "+!count : n(N) <- -+n(N + 1); report.",
+        "+!flat : charged <- move; !flat.",
+        "+!poll <- look; !poll; rest.",
+    ]
+unknown_calls: [
         "+!a <- .pritn(1); .stopmas; .frobnicate; print(1).",
         "+!b(X) <- .print(math.sqr(X), .abs(X)).",
     ]

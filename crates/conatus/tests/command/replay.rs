@@ -83,7 +83,6 @@ fn other_sources_and_damaged_recordings_are_refused_with_the_place() {
         (String::new(), "it does not start as a recording does"),
         (good.replace(r#""version":1"#, r#""version":99"#), "it has version 99 of the format"),
         (good.lines().take(2).collect::<Vec<_>>().join("\n"), "cut short before the run started"),
-        (good.replace(r#""image",""#, r#""image","0"#), "another version of Conatus made it"),
         (good.replace(r#"[0,"image""#, "?"), "line 4 is damaged"),
         (good.replace("nanoseconds", "calendar"), "the run departs from it in step 1"),
         (format!("{good}[{},\"mark\",null]\n", u64::MAX), "is damaged: step 18446744073709551615 cannot follow step"),
@@ -91,6 +90,8 @@ fn other_sources_and_damaged_recordings_are_refused_with_the_place() {
     ];
     let expected = replay(folder.path());
     fs::write(folder.path().join("run.jsonl"), format!("\u{feff}{}", good.replace('\n', "\r\n\r\n"))).unwrap();
+    assert_same(&expected, &replay(folder.path()));
+    fs::write(folder.path().join("run.jsonl"), good.replace(r#""image",""#, r#""image","0"#)).unwrap();
     assert_same(&expected, &replay(folder.path()));
     let assert_refused = |recording: &str, cause: &str| {
         fs::write(folder.path().join("run.jsonl"), recording).unwrap();

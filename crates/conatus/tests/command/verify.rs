@@ -227,13 +227,17 @@ fn a_query_that_cannot_be_meant_gets_a_message() {
         ("E<> at(home) && at(inn)", 2, "write `&`"),
         (&deep, 2, "nests deeper"),
         (&wide, 2, "too large"),
-        ("A[] not att(home)", 0, "no world has `att/1`"),
-        ("A[] not believes(b, at(_))", 0, "no agent is called `b`"),
-        ("A[] not did(a, swim)", 0, "no program names the action `swim/0`"),
+        ("A[] not att(home)", 2, "did you mean `at/1`?"),
+        ("A[] not believes(b, at(_))", 2, "there is no agent `b`"),
+        ("A[] not believes(a, at(_))", 2, "no program has the belief `at/1`"),
+        ("A[] not intends(a, goo)", 2, "did you mean `go/0`?"),
+        ("A[] not did(a, swim)", 2, "no program has the action `swim/0`"),
         ("A[] at(P) -> P = home", 0, "each has its own variables"),
     ];
     for (query, status, message) in cases {
         let outcome = verify(TRAVELLER, ROADS, &["-q", query]);
         assert!(outcome.status == status && outcome.stderr.contains(message), "{query:.40}: {outcome:?}");
     }
+    let outcome = verify("!g. +!g <- +armed.", ROADS, &["-q", "A[] not armed"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("`believes(Agent, armed)`"), "{outcome:?}");
 }

@@ -9,6 +9,7 @@
 //!
 //! Nothing recurses, and every loop spends work, so an inquiry ends in an answer or in a [`Limit`](crate::image::Limit).
 
+mod answer;
 mod attacks;
 mod closure;
 mod comparison;
@@ -21,6 +22,7 @@ mod supports;
 pub mod theory;
 mod workspace;
 
+pub use answer::{Answer, Finding};
 pub use dialectics::{Defeat, Visit, Visitor};
 pub use records::{Argument, Literal, Rule};
 pub use workspace::{Id, Inquiry, Reasoner, Scope};

@@ -126,10 +126,19 @@ impl<S: Storage> Agent<S> {
         Ok((hashed, hash))
     }
 
+    /// As [`Agent::hash_arguments`]. Where a fact is stored tells a program nothing; only a look-up could.
+    #[inline(always)]
+    fn hash_to_store(&mut self, core: Word, wanted: u32) -> Result<(u32, u32)> {
+        let details = self.terms.heap.details_read();
+        let hashes = self.hash_arguments(core, wanted);
+        self.terms.heap.set_details_read(details);
+        hashes
+    }
+
     /// Whether an index can place a fact by any of its arguments.
     #[inline]
     pub(super) fn is_hashable(&mut self, core: Word) -> Result<bool> {
-        Ok(self.hash_arguments(core, u32::MAX)?.0.count_ones() as usize == self.terms.arity(core).min(32))
+        Ok(self.hash_to_store(core, u32::MAX)?.0.count_ones() as usize == self.terms.arity(core).min(32))
     }
 
     #[inline(never)]
@@ -196,7 +205,7 @@ impl<S: Storage> Agent<S> {
     fn enter(&mut self, index: Ref<Index>, clause: Ref<Clause>, last: bool) -> Result<()> {
         let mut numbers = 0..self.bucket_count(index);
         if !self[clause].is(Clause::UNINDEXED) {
-            let hash = self.hash_arguments(self[clause].body, self[index].arguments)?.1;
+            let hash = self.hash_to_store(self[clause].body, self[index].arguments)?.1;
             let number = self.bucket_for(index, hash);
             numbers = number..number + 1;
         }

@@ -6,16 +6,16 @@ use alloc::vec::Vec;
 use super::ANY;
 use super::inquiries::Hearing;
 use crate::agent::Agent;
-use crate::arguments::{Id, Literal, Scope, Visitor};
+use crate::arguments::{Answer, Id, Literal, Scope, Visitor};
 use crate::fault::Result;
 use crate::host::Host;
-use crate::image::{Name, OTHER_PREDICATE, Word};
+use crate::image::{OTHER_PREDICATE, Word};
 use crate::storage::Storage;
 use crate::terms::Style;
 
 impl<S: Storage> Agent<S> {
     /// What `.answer` makes of a resolved literal, unless that is not defeasible.
-    pub fn defeasible_answer(&mut self, host: &mut dyn Host<S>, literal: Word) -> Result<Option<Name>> {
+    pub fn defeasible_answer(&mut self, host: &mut dyn Host<S>, literal: Word) -> Result<Option<Answer>> {
         let is_defeasible = self.subject(OTHER_PREDICATE, literal).is_ok_and(|goal| self.is_defeasible(goal.predicate));
         is_defeasible.then(|| self.verdict_on(host, literal)).transpose()
     }

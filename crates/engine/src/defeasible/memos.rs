@@ -62,7 +62,7 @@ impl<S: Storage> Agent<S> {
     pub(crate) fn spare_memos(&mut self) {
         if !S::Heap::GROWS
             || self.uses(feature::MEASURED)
-            || self.terms.heap.top > self.terms.heap.growth.limit as usize / 4
+            || self.terms.heap.top > self.terms.heap.growth.quota as usize / 4
         {
             self.roots.beliefs.memos = Word::NULL;
         }

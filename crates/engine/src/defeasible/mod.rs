@@ -13,8 +13,8 @@ mod memos;
 mod revision;
 
 use crate::agent::Agent;
-use crate::arguments::Scope;
 use crate::arguments::theory::Binding;
+use crate::arguments::{Answer, Finding, Scope};
 use crate::beliefs::Subject;
 use crate::fault::{Fault, Result};
 use crate::host::Host;
@@ -130,33 +130,42 @@ impl<S: Storage> Agent<S> {
         self.answer_with(pattern, literals.finish())
     }
 
-    /// `.answer`: the atom that says what the theory makes of a resolved literal.
-    pub(crate) fn verdict_on(&mut self, host: &mut dyn Host<S>, literal: Word) -> Result<Name> {
+    /// What the theory makes of a resolved literal.
+    pub(crate) fn verdict_on(&mut self, host: &mut dyn Host<S>, literal: Word) -> Result<Answer> {
         if self.theory_address() == 0 {
             return Err(self.terms.complain(format_args!("the agent's file has no defeasible rule and no `.answer`")));
         }
         let goal = self.subject(OTHER_PREDICATE, literal).map_err(|_| Fault::WrongArguments)?;
-        if self.contradiction(host)? != Word::NIL {
-            return Ok(Name::Invalid);
-        }
         let key = self.generalized(goal)?;
-        let is_reached = self.in_theory(goal.predicate).is_some_and(|it| it < self.binding(Binding::Reached));
-        if !is_reached
-            && self.inquire_into(Scope::Conflict, Some(key), |agent, hearing| agent.contest_goal(host, hearing))?
-                != Word::NIL
-        {
-            return Ok(Name::Invalid);
+        Answer::decide(|finding| match finding {
+            Finding::Contradiction => self.is_contradictory_about(host, key),
+            Finding::Warrant => self.has_warranted_instance(host, goal),
+            Finding::ComplementWarrant => {
+                let is_ground = !self.terms.arguments(key.parts.core).contains(&ANY);
+                Ok(is_ground && self.warranted(host, self.complement(key))? != Word::NIL)
+            }
+            Finding::UnknownName => self.knows_names_of(key).map(|knows| !knows),
+        })
+    }
+
+    /// Whether the strict part contradicts itself, within what the defeasible rules or this goal reach.
+    fn is_contradictory_about(&mut self, host: &mut dyn Host<S>, goal: Subject) -> Result<bool> {
+        if self.contradiction(host)? != Word::NIL {
+            return Ok(true);
         }
+        let is_reached = self.in_theory(goal.predicate).is_some_and(|it| it < self.binding(Binding::Reached));
+        Ok(!is_reached
+            && self.inquire_into(Scope::Conflict, Some(goal), |agent, hearing| agent.contest_goal(host, hearing))?
+                != Word::NIL)
+    }
+
+    fn has_warranted_instance(&mut self, host: &mut dyn Host<S>, goal: Subject) -> Result<bool> {
         let mut instances = self.warranted(host, goal)?;
         while let Some(instance) = self.terms.next_item(&mut instances) {
             if self.terms.unifiable(goal.parts.core, instance)? {
-                return Ok(Name::Yes);
+                return Ok(true);
             }
         }
-        let is_ground = !self.terms.arguments(key.parts.core).contains(&ANY);
-        if is_ground && self.warranted(host, self.complement(key))? != Word::NIL {
-            return Ok(Name::No);
-        }
-        Ok(if self.knows_names_of(key)? { Name::Undecided } else { Name::Unknown })
+        Ok(false)
     }
 }

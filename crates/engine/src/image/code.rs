@@ -1,124 +1,10 @@
-//! The instructions of the engine, and the layout of a routine.
+//! The layout of a routine, and the operands of its instructions.
 //!
 //! A routine is a plan, a rule, a body or an agent's start-up. It is a header, then instructions, then tables. Every
 //! offset in it is relative, so the same words run from the image or from an agent's heap.
 //!
 //! An instruction is one word, `payload << 8 | op`, and is followed by its operands. An operand is a tree in prefix
 //! order: an immediate [`Word`](super::Word) stands for itself, and any other node is `payload << 8 | operand << 2`.
-
-numbered! {
-    /// An instruction. Queries and plan bodies share the set.
-    pub enum Op {
-        /// Matches the arguments of the goal against as many operands as the payload says.
-        MatchArguments,
-        /// Matches an operand against the annotations of the event.
-        MatchAnnotations,
-        /// Matches an operand against the whole literal of the event.
-        MatchLiteral,
-        /// Offers an operand as the annotations of a rule's head.
-        OfferAnnotations,
-        /// Looks the operand up among the beliefs. The payload is its predicate.
-        Call,
-        /// Solves the operand, whatever formula it turns out to be.
-        Solve,
-        /// Runs the internal action in the payload on the operand.
-        Act,
-        /// Unifies two operands. The right side comes first.
-        Unify,
-        /// Compares two operands. The payload has a bit each for less, equal and greater.
-        Compare,
-        /// `=..` on two operands.
-        Deconstruct,
-        /// Leaves a choice that goes on at the payload's distance.
-        Try,
-        /// Drops the choice that leads to the payload's distance, and every later one.
-        Cut,
-        /// Drops every choice later than the one that leads to the payload's distance.
-        Keep,
-        /// Backtracks.
-        Fail,
-        /// Backtracks, and does not count as a part of a context that is false.
-        Backtrack,
-        /// Goes forward by the payload.
-        Jump,
-        /// Starts gathering answers in the payload's slot.
-        Open,
-        /// Adds a copy of the operand to the payload's slot, and backtracks.
-        Gather,
-        /// Counts an answer in the payload's slot, and backtracks.
-        Count,
-        /// Turns the payload's slot into its result. The next word is a [`Gathering`].
-        Close,
-        /// Sets the payload's slot to what the host gives for the function in the next word.
-        Sample,
-        /// Leaves a rule.
-        Proceed,
-        /// Asks `select__option`, whose predicate is the payload, whether the present candidate may be chosen.
-        Consult,
-        /// Ends a context or a condition with success.
-        Succeed,
-        /// Ends a step, and drops its choices.
-        Next,
-        /// Ends the test of a loop, and keeps its choices.
-        Hold,
-        /// Asks the innermost `for` for its next answer.
-        Again,
-        /// Undoes a round of the innermost `while`, and goes back by the payload.
-        Repeat,
-        /// Ends a plan.
-        Return,
-        /// `!g`. The payload of this and the next five is a predicate, and the operand is the literal.
-        Achieve,
-        /// `!!g`
-        Spawn,
-        /// Raises `+?g`.
-        Inquire,
-        /// Adds a belief. The word after the operand holds [`change`] bits.
-        Add,
-        /// Removes a belief. The word after the operand holds [`change`] bits.
-        Remove,
-        /// The first half of `-+b`. It leaves the literal for [`Op::Replace`].
-        Displace,
-        /// The second half of `-+b`.
-        Replace,
-        /// Adds the rule whose routine is the first operand, and whose head is like the second.
-        AddRule,
-        /// Adds the plan whose routine is the operand.
-        AddPlan,
-        /// Runs the operand as a step: an action of the environment, or whatever a variable holds. With the payload 1 it
-        /// is an action even if its name has a dot.
-        Perform,
-        /// Starts as many branches as the payload says. Then come a word that is 1 for a race, and the distance to
-        /// each branch.
-        Fork,
-        /// Ends a branch.
-        Join,
-        /// Goes on only if the present candidate, with as many slots as the payload says, has not failed for its goal.
-        Untried,
-        /// Lets the host pass over a candidate that applies.
-        Offer,
-        /// `achieve F`. The payload is a predicate, and the operand is the formula.
-        Establish,
-        /// Solves the formula that the frame's plan was to achieve.
-        Confirm,
-        /// Starts a block that the operand must hold throughout. Then come the distances to the block, and to the
-        /// code that repairs the formula, which is zero for `preserve`.
-        Guard,
-        /// Ends the repair of a formula.
-        Repaired,
-        /// Starts a graph of as many transitions as the payload says. Then come the number of states, and for each
-        /// transition the distances to its code and to its arcs: how many inputs, how many outputs, and those states.
-        Graph,
-        /// Ends a transition.
-        Arrive,
-        /// Starts a stretch of effects, which happens whole or not at all.
-        Begin,
-        /// Ends a stretch. The payload is 1 if that ends its action.
-        Commit,
-        /// Fails the step, whatever choices it has left.
-        Abort,
-    }
-}
 
 numbered! {
     /// A node of an operand that is not a constant of one word.
@@ -143,7 +29,7 @@ numbered! {
 }
 
 numbered! {
-    /// What [`Op::Close`] makes of the answers.
+    /// What [`Op::Close`](super::Op::Close) makes of the answers.
     pub enum Gathering {
         /// A list, in the order found.
         List,
@@ -197,7 +83,8 @@ impl Trigger {
         }
     }
 
-    pub(crate) const fn is_belief(self) -> bool {
+    /// Whether it is the coming or going of a belief.
+    pub const fn is_belief(self) -> bool {
         matches!(self, Trigger::Added | Trigger::Removed)
     }
 }
@@ -237,7 +124,7 @@ impl Sign {
     }
 }
 
-/// The bits that qualify [`Op::Add`] and [`Op::Remove`].
+/// The bits that qualify [`Op::Add`](super::Op::Add) and [`Op::Remove`](super::Op::Remove).
 pub mod change {
     /// The belief goes last.
     pub const LAST: u32 = 1;
@@ -245,7 +132,7 @@ pub mod change {
     pub const DETACHED: u32 = 2;
 }
 
-/// The bits of [`Op::Compare`].
+/// The bits of [`Op::Compare`](super::Op::Compare).
 pub mod comparison {
     /// It holds when the left side is less.
     pub const LESS: u32 = 1;
@@ -272,7 +159,7 @@ numbered! {
         SubPlans,
         /// How many slots it takes over from the plan that encloses it.
         Inherited,
-        /// The offset of its [`Op::Confirm`].
+        /// The offset of its [`Op::Confirm`](super::Op::Confirm).
         Confirmation,
         /// The offset of an operand for each slot's name.
         Names,
@@ -323,13 +210,10 @@ pub mod routine {
     pub const BLOCKS: u32 = 1 << 15;
     /// The theory of the rule's program accounts for it, so the reasoner never runs it.
     pub const IN_THEORY: u32 = 1 << 16;
-}
-
-impl Op {
-    /// The instruction word.
-    pub const fn with(self, payload: u32) -> u32 {
-        payload << 8 | self as u32
-    }
+    /// The plan retries, but its context binds no variable of its own, so a goal can try it only once.
+    pub const SINGLE_TRY: u32 = 1 << 19;
+    /// The rule is one for `select__option`, and has `_` for the number of the intention.
+    pub const IGNORES_INTENTION: u32 = 1 << 20;
 }
 
 impl Operand {

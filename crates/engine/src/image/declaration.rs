@@ -9,8 +9,10 @@ pub enum Usage {
     Anywhere,
     /// It blocks, sends or ends goals, and may only be a step.
     Step,
-    /// The compiler turns it into instructions, as it takes a formula or a body.
+    /// The compiler turns it into instructions, as it takes a formula.
     Compiled,
+    /// It is `if`, `for`, `while`, a fork, a guarded block or a graph, as a term.
+    Statement,
     /// The host carries it out, and no other agent can tell.
     Hosted,
     /// The host carries it out on what all agents share, which ends the turn.
@@ -30,6 +32,8 @@ pub struct Declaration {
     pub most: u8,
     /// Where it may stand.
     pub usage: Usage,
+    /// What it reads, writes and needs.
+    pub effects: super::Effects,
     /// Its arguments, for people.
     pub signature: &'static str,
     /// What it does.
@@ -46,7 +50,9 @@ impl Declaration {
 
 macro_rules! declare {
     ($(#[$doc:meta])* pub enum $name:ident; $($group:literal {
-        $($variant:ident $text:literal $least:literal $most:literal $usage:ident $signature:literal $description:literal;)*
+        $($variant:ident $text:literal $least:literal $most:literal $usage:ident
+            $(reads($($read:ident)*))? $(writes($($written:ident)*))? $(needs($($part:ident)*))?
+            $signature:literal $description:literal;)*
     })*) => {
         numbered! { $(#[$doc])* pub enum $name { $($(#[doc = concat!("`", $text, "`")] $variant,)*)* } }
 
@@ -60,10 +66,20 @@ macro_rules! declare {
                     least: $least,
                     most: $most,
                     usage: $crate::image::Usage::$usage,
+                    effects: $name::$variant.effects(),
                     signature: $signature,
                     description: $description,
                 },)*)*];
                 &TABLE[self as usize]
+            }
+
+            /// What it reads, writes and needs.
+            #[inline]
+            pub const fn effects(self) -> $crate::image::Effects {
+                const EFFECTS: &[$crate::image::Effects] = &[$($(
+                    $crate::image::effects::effects!([$($($read)*)?] [$($($written)*)?] [$($($part)*)?]),
+                )*)*];
+                EFFECTS[self as usize]
             }
 
             /// How many arguments it takes, and where it may stand. Unlike its entry, this brings no text with it.

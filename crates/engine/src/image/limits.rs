@@ -3,8 +3,8 @@
 numbered! {
     /// A bound on what one agent may use.
     pub enum Limit {
-        /// Words of heap.
-        Memory,
+        /// Live words of heap.
+Memory,
         /// Words of the work stack, in which the defeasible reasoner works too.
         Stack,
         /// Bytes in one string or printed line.
@@ -31,6 +31,10 @@ numbered! {
 impl Limit {
     /// The limits that are a number of slots. Each overflow of one is counted.
     pub const CAPACITIES: [Limit; 3] = [Limit::Events, Limit::Intentions, Limit::GoalDepth];
+
+    /// Up to this many words, [`Limit::Memory`] is reached at the first safe point at which more are live. A higher
+    /// one may be passed by an eighth, so that an agent which is just below it does not collect at every step.
+    pub const EXACT_MEMORY: u32 = 1 << 15;
 
     /// The value that an image has unless told otherwise.
     pub const fn default_value(self) -> u32 {

@@ -40,7 +40,9 @@ macro_rules! numbered {
 mod actions;
 mod code;
 mod declaration;
+mod effects;
 mod functions;
+mod instructions;
 mod limits;
 mod names;
 mod reach;
@@ -48,9 +50,11 @@ mod trust;
 mod word;
 
 pub use actions::Action;
-pub use code::{Gathering, Header, Op, Operand, Sign, Site, Trigger, change, comparison, routine};
+pub use code::{Gathering, Header, Operand, Sign, Site, Trigger, change, comparison, routine};
 pub use declaration::{Declaration, Usage};
+pub use effects::{Effects, resource};
 pub use functions::Function;
+pub use instructions::Op;
 pub use limits::Limit;
 pub use names::{Name, reserved_symbols};
 pub use reach::{Reach, part};
@@ -62,7 +66,7 @@ use crate::target::{HEADER, reaches};
 /// The first word of every image.
 pub const MAGIC: u32 = u32::from_le_bytes(*b"CNTS");
 /// The version of the format. It changes whenever an instruction, a table or a reserved symbol does.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 /// The words before the first table.
 pub const HEADER_WORDS: usize = Section::ALL.len() + Limit::ALL.len();
 /// The predicate of every literal that the image does not name.
@@ -75,7 +79,7 @@ numbered! {
         Magic,
         /// [`VERSION`]
         Version,
-        /// How many cycles and inferences one turn may take.
+        /// The fuel of one turn.
         Fuel,
         /// The [`feature`] bits of the project.
         Features,
@@ -111,6 +115,8 @@ numbered! {
         ///
         /// A plan index is the address of all its plans, an argument position, the address of the plans that take any
         /// key there, a count, and that many sorted pairs of key and plans. Each list of plans is ended by zero.
+/// On a device the address is followed, if it has terms, by a count, and unless that is zero by the position and
+/// the only keys that any plan takes.
         Triggers,
         /// Only in an image with [`feature::DEFEASIBLE`]: the address of its
         /// [`Binding`](crate::arguments::theory::Binding) words, or zero.
@@ -140,6 +146,9 @@ pub mod feature {
     pub const BOUNDED: u32 = 1 << 16;
     /// Every number is an integer of 31 bits, and any other result is a fault.
     pub const INTEGERS: u32 = 1 << 17;
+    /// Those that an agent gains by itself, when code that it has compiled turns out to need them.
+    #[allow(dead_code, reason = "a device compiles nothing")]
+    pub(crate) const GAINED: u32 = GOAL_INSPECTION | META_EVENTS | SCOPES | SLEEP_EVENTS;
     /// No image has this. An agent has it while the host is shown each of its moments.
     pub(crate) const FOLLOWED: u32 = 1 << 28;
     /// No image has this. An agent has it while it runs ahead of its turn.

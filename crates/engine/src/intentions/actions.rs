@@ -59,8 +59,43 @@ impl<S: Storage> Agent<S> {
 
     /// Gives the outcome of an action that was pending, and has not been cancelled.
     pub fn finish_action(&mut self, id: ActionId, outcome: Outcome) {
-        let found = self.roots.agenda.actions.iter(&self.terms.heap).find(|&monitor| self[monitor].duration == id.0);
-        found.into_iter().for_each(|monitor| self.record_outcome(monitor, outcome));
+        if let Some(monitor) = self.action_in_flight(id) {
+            self.record_outcome(monitor, outcome);
+        }
+    }
+
+    /// Whether an action that has had to wait may start now. It may not while its intention is suspended or frozen, or
+    /// while a guard round it has yet to see a change.
+    pub fn may_start(&self, id: ActionId) -> bool {
+        let is_held =
+            |intention: Ref<Intention>| self[intention].is_frozen() || self[intention].is(Intention::SUSPENDED);
+        !self.action_in_flight(id).is_some_and(|monitor| is_held(self[monitor].intention)) && !self.awaits_guard(id)
+    }
+
+    /// Whether a guard stands round an action in flight, and something has changed that it may not have seen.
+    pub fn awaits_guard(&self, id: ActionId) -> bool {
+        let agenda = &self.roots.agenda;
+        let has_changed = !agenda.percepts.is_empty()
+            || self.is_guard(self.roots.search.watcher)
+            || agenda.dirty.iter(&self.terms.heap).any(|watch| self.is_guard(self[watch].monitor));
+        has_changed && self.is_guarded(id)
+    }
+
+    /// Whether a guard stands round an action in flight.
+    pub fn is_guarded(&self, id: ActionId) -> bool {
+        let parent = |&branch: &Ref<Intention>| Some(self[branch].parent).filter(Ref::is_some);
+        self.action_in_flight(id).is_some_and(|monitor| {
+            let mut enclosing = core::iter::successors(Some(self[monitor].intention), parent);
+            enclosing.any(|intention| self.is_guard(self[intention].monitor))
+        })
+    }
+
+    fn is_guard(&self, monitor: Ref<Monitor>) -> bool {
+        monitor.is_some() && self[monitor].awaited() == Awaited::Guard
+    }
+
+    fn action_in_flight(&self, id: ActionId) -> Option<Ref<Monitor>> {
+        self.roots.agenda.actions.iter(&self.terms.heap).find(|&monitor| self[monitor].duration == id.0)
     }
 
     fn record_outcome(&mut self, monitor: Ref<Monitor>, outcome: Outcome) {

@@ -47,6 +47,8 @@ impl Frame {
     pub(crate) const CONDITION: u32 = routine::CONDITION;
     pub(crate) const SCOPE: u32 = routine::SCOPE;
     pub(crate) const RETRY: u32 = routine::RETRY;
+    /// Its goal retries, but could have no further try.
+    pub(crate) const LAST_TRY: u32 = routine::SINGLE_TRY;
     /// It is the bottom of a branch, and `below` belongs to the parent.
     pub(crate) const BRANCH: u32 = 1 << 16;
     pub(crate) const ENDED: u32 = 1 << 17;
@@ -59,7 +61,7 @@ impl Frame {
         let unless = |is_reached: bool, flags: u32| if is_reached { 0 } else { flags };
         !(unless(reaches(part::ATOMIC), Frame::ATOMIC)
             | unless(reaches(part::REFLECTION), Frame::CONDITION | Frame::SCOPE)
-            | unless(reaches(part::RETRY), Frame::RETRY | Frame::CONFIRMING)
+            | unless(reaches(part::RETRY), Frame::RETRY | Frame::LAST_TRY | Frame::CONFIRMING)
             | unless(reaches(part::BRANCHES), Frame::BRANCH))
     }
 

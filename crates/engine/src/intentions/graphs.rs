@@ -107,7 +107,8 @@ impl<S: Storage> Agent<S> {
                 continue;
             }
             let exits = || self.rivals(graph, first).filter(|&exit| self.is_enabled(graph, exit));
-            let chosen = if self.uses(feature::OPEN_CHOICES) { host.choose(exits().count() as u32)? } else { 0 };
+            let chosen =
+                if self.uses(feature::OPEN_CHOICES) { host.choose_alternative(exits().count() as u32)? } else { 0 };
             let transition = exits().nth(chosen as usize).unwrap_or(first);
             let Some(slots) = self.take_tokens(graph, transition)? else {
                 return self.fail_graph(

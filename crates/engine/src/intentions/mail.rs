@@ -62,7 +62,8 @@ impl Message {
         [Name::Group.word(), self.sender, self.performative, self.content, self.id, self.answers]
     }
 
-    pub(crate) fn unpack<S: Storage>(terms: &Terms<S>, packed: Word) -> Message {
+    /// The parts of a message that is on its way.
+    pub fn unpack<S: Storage>(terms: &Terms<S>, packed: Word) -> Message {
         let [sender, performative, content, id, answers] = core::array::from_fn(|index| terms.argument(packed, index));
         Message { sender, performative, content, id, answers }
     }
@@ -73,7 +74,7 @@ impl<S: Storage> Agent<S> {
     pub fn deliver(&mut self, message: Parcel<'_>) -> Result<()> {
         self.make_room()?;
         // Reading it takes copies, and no plan could answer for a lack of room then.
-        if self.heap_words() + COPIES * message.words.len() > self.terms.image().limit(Limit::Memory) as usize {
+        if !self.has_room_for(COPIES * message.words.len())? {
             return Err(Limit::Memory.into());
         }
         let content = self.terms.import(message)?;
@@ -201,7 +202,7 @@ impl<S: Storage> Agent<S> {
         let Some(mail) = self.roots.agenda.mail.pop(&mut self.terms.heap) else { return Ok(()) };
         self.note_unread(self[mail].news.wrapping_sub(1));
         let mut message = Message::unpack(&self.terms, self[mail].content);
-        if message.answers != Word::NIL && self.terms.bytes_of(message.answers).starts_with(SYNCHRONOUS.as_bytes()) {
+        if message.answers != Word::NIL && self.terms.spelling_of(message.answers).starts_with(SYNCHRONOUS.as_bytes()) {
             return self.take_reply(host, message);
         }
         if self.terms.same_atom(message.sender, self.roots.name) {
@@ -250,7 +251,10 @@ impl<S: Storage> Agent<S> {
     /// Hands a reply to the intention that asked. One that comes too late is discarded.
     fn take_reply(&mut self, host: &mut dyn Host<S>, reply: Message) -> Result<()> {
         let id_of = |monitor: Ref<Monitor>| self.terms.argument(self[monitor].subject, 0);
-        let found = self.asks().find(|&monitor| self.terms.same_atom(id_of(monitor), reply.answers));
+        // An agent's own numbers differ from each other whatever they are. A host that renumbers looks out for others.
+        let is_answered =
+            |&monitor: &Ref<Monitor>| self.terms.spelling_of(id_of(monitor)) == self.terms.spelling_of(reply.answers);
+        let found = self.asks().find(is_answered);
         let Some(monitor) = found else { return Ok(()) };
         if cfg!(feature = "alloc") && reply.performative == FAILURE {
             let intention = self[monitor].intention;

@@ -34,6 +34,7 @@ pub(crate) use goals::{Ending, Scan};
 pub(crate) use mail::Mail;
 pub use mail::{Message, SYNCHRONOUS};
 pub(crate) use monitors::{Awaited, Monitor, Settling};
+pub(crate) use registers::Interrupted;
 pub(crate) use schedule::{Intention, Station};
 #[cfg(feature = "alloc")]
 pub(crate) use selection::Passed;

@@ -48,11 +48,17 @@ impl<S: Storage> Agent<S> {
             return Ok(Word::NIL);
         }
         let mut plans = image.word(index);
+        let key_at = |position: u32| {
+            self.terms.key(self.terms.follow(self.terms.argument(subject.parts.core, image.word(position) as usize)))
+        };
         if reaches(part::SHORTCUTS) && image.word(index + 3) > 0 {
-            let key = self
-                .terms
-                .key(self.terms.follow(self.terms.argument(subject.parts.core, image.word(index + 1) as usize)));
+            let key = key_at(index + 1);
             plans = if key.is_null() { plans } else { image.plans_for_key(index, key) };
+        } else if !reaches(part::SHORTCUTS) && reaches(part::TERMS) && image.word(index + 1) > 0 {
+            let key = key_at(index + 2);
+            if !key.is_null() && (0..image.word(index + 1)).all(|at| image.word(index + 3 + at) != key.0) {
+                return Ok(Word::NIL);
+            }
         }
         Ok(Word::int(plans as i32))
     }

@@ -1,12 +1,36 @@
 //! Loading an intention into the registers, and storing it again.
 
-use super::{Frame, Intention};
+use super::{Event, Frame, Intention};
 use crate::agent::Agent;
-use crate::queries::Environment;
+use crate::image::Word;
+use crate::queries::{Environment, Search};
 use crate::storage::{Ref, Storage};
 use crate::target::{part, reaches};
+use crate::terms::Trail;
+
+/// All the words that a query by the host puts aside. The collector moves them, so they lie in the heap.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Interrupted {
+    pub(crate) search: Search,
+    pub(crate) trail: Trail,
+    pub(crate) current: Ref<Intention>,
+    /// The event under selection.
+    pub(crate) selecting: Ref<Event>,
+    pub(crate) name: Word,
+    pub(crate) answers: Word,
+}
 
 impl<S: Storage> Agent<S> {
+    /// What the present query by the host has put aside, which is nothing without one.
+    #[inline(always)] // Also on a device, where it folds.
+    pub(crate) fn interrupted(&self) -> Interrupted {
+        if !reaches(part::EXPLANATIONS) || self.roots.interrupted.is_null() {
+            return Interrupted::default();
+        }
+        bytemuck::cast_slice(self.terms.heap.fields(self.roots.interrupted))[0]
+    }
+
     /// Loads the registers of an intention, or of none.
     #[inline(always)]
     pub(crate) fn take_up(&mut self, intention: Ref<Intention>) {

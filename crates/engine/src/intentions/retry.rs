@@ -6,8 +6,8 @@ use super::failure::Failure;
 use super::{Awaited, Frame};
 use crate::agent::Agent;
 use crate::fault::Result;
-use crate::image::{Header, Name, Trigger, Word};
-use crate::queries::Flow;
+use crate::image::{Header, Name, Op, Trigger, Word};
+use crate::queries::{Environment, Flow};
 use crate::storage::{Ref, Storage};
 use crate::target::{part, reaches};
 use crate::terms::{ListBuilder, Style};
@@ -23,7 +23,8 @@ impl<S: Storage> Agent<S> {
                 values.push(&mut self.terms, value)?;
             }
         }
-        let bindings = self.terms.show(values.finish(), Style::Source)?;
+        // The text is only compared with that of other tries.
+        let bindings = self.terms.unnoted(|terms| terms.show(values.finish(), Style::Source))?;
         let tried = self.terms.heap.cell(self[self.roots.selection.event].tried).map_or(Word::NIL, |[_, tried]| tried);
         let is_same =
             |[own, text]: [Word; 2]| own == routine && self.terms.bytes_of(text) == self.terms.bytes_of(bindings);
@@ -33,6 +34,49 @@ impl<S: Storage> Agent<S> {
         let entry = self.terms.cons(routine, bindings)?;
         self.roots.selection.tried = self.terms.cons(entry, tried)?;
         Ok(Flow::Go)
+    }
+
+    /// Whether the goal under selection could try anything else, were the present candidate to fail. That has no
+    /// variables of its own, so it takes another value for one of the goal's, or another plan that matches.
+    #[inline(never)]
+    pub(super) fn may_have_further_try(&mut self) -> Result<bool> {
+        let (environment, event) = (self.roots.search.environment, self.roots.selection.event);
+        let mut binding = self.terms.trail.last;
+        while binding.0 > environment.0 {
+            if self[binding].object < environment.0 {
+                return Ok(true);
+            }
+            binding = self[binding].previous;
+        }
+        let goal = self.event_subject(event);
+        let mut candidates = self.candidates(Trigger::Achieve, goal, self[event].scope)?;
+        while let Some((routine, _)) = self.next_plan(&mut candidates) {
+            if routine != self[environment].routine && self.may_match_trigger(routine, goal.parts.core)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether the arguments of a plan's trigger may match those of a core. Nothing is bound.
+    fn may_match_trigger(&mut self, routine: Word, core: Word) -> Result<bool> {
+        let (search, boundary, pc) = (self.roots.search, self.terms.trail.boundary, self.pc);
+        let scratch = self.enter_routine(Environment { routine, ..Environment::default() })?;
+        self.terms.trail.boundary = scratch.0;
+        let first = self.fetch();
+        let matches =
+            first & 0xff != Op::MatchArguments.with(0) || self.matches_arguments::<true>(core, first >> 8) != Ok(false);
+        self.terms.undo(scratch.0);
+        (self.roots.search, self.terms.trail.boundary, self.pc) = (search, boundary, pc);
+        Ok(matches)
+    }
+
+    /// Whether a frame has a monitor only to record its tries, and no further try can come.
+    #[inline]
+    pub(super) fn is_last_try(&self, frame: &Frame) -> bool {
+        frame.is(Frame::LAST_TRY)
+            && self[frame.monitors].awaited() == Awaited::Tried
+            && self[frame.monitors].sibling.is_none()
     }
 
     /// Gives up the plan of a frame of the current intention, and posts its goal again.

@@ -282,7 +282,7 @@ impl<S: Storage> Agent<S> {
     pub(crate) fn intentions(&mut self) -> Result<Word> {
         let mut all = ListBuilder::default();
         let agenda = self.roots.agenda;
-        for intention in [agenda.current, agenda.replacing] {
+        for intention in [agenda.current, agenda.replacing, self.interrupted().current] {
             if intention.is_some() && self[intention].is_at(Station::Running) {
                 all.push(&mut self.terms, intention.0)?;
             }

@@ -119,25 +119,24 @@ impl<S: Storage> Agent<S> {
     }
 
     /// Goes to the next candidate, past the propositions that its context starts with, unless one of them is false.
-    /// Like an index, this only skips what could not be chosen. Says whether a candidate is left.
+    /// Says whether there was a candidate. If all are false it stops in the last, since trying any takes fuel.
     #[inline(always)] // Also on a device, where it folds.
     fn skip_false_contexts(&mut self) -> bool {
-        let mut candidates = self.roots.selection.candidates;
+        let (mut candidates, mut has_candidate) = (self.roots.selection.candidates, false);
         while let Some((routine, _)) = self.next_plan(&mut candidates) {
-            let mut pc = entry(routine);
+            (self.roots.selection.candidates, self.pc, has_candidate) = (candidates, entry(routine), true);
             loop {
-                let word = self.code(pc);
+                let word = self.code(self.pc);
                 if word & 0xff != Op::Call.with(0) {
-                    (self.roots.selection.candidates, self.pc) = (candidates, pc);
                     return true;
                 }
                 if !self.holds_proposition(word >> 8) {
                     break;
                 }
-                pc += 2;
+                self.pc += 2;
             }
         }
-        false
+        has_candidate
     }
 
     /// Takes back what the present candidate bound, and notes how far its context got.
@@ -173,8 +172,11 @@ impl<S: Storage> Agent<S> {
             }
             self.roots.agenda.current = intention;
         }
-        let flags =
+        let mut flags =
             if reaches(part::HEAP) { self.header(self.routine_of(environment), Header::Flags) } else { trigger };
+        if reaches(part::RETRY) && flags & Frame::LAST_TRY != 0 && self.may_have_further_try()? {
+            flags &= !Frame::LAST_TRY;
+        }
         let (pc, below) = (self.pc, self[intention].top);
         let more = HeapFrame { environment, literal, annotations, outer: scope, monitors: Ref::NONE, passed }.into();
         let mut frame = Frame { pc, flags, predicate, depth: 0, below, caller, more };
@@ -225,7 +227,7 @@ impl<S: Storage> Agent<S> {
                 return;
             }
             if old.is(Frame::CONDITION | Frame::SCOPE | Frame::BRANCH)
-                || old.monitors.is_some()
+                || (old.monitors.is_some() && !self.is_last_try(&old))
                 || old.below != old.caller
             {
                 return;

@@ -39,6 +39,14 @@ impl<S: Storage> Agent<S> {
         self.terms.number(now.saturating_sub(start) as i64)
     }
 
+    /// Whether a monitor is that of a wait whose program can read how long it took.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn tells_elapsed(&self, monitor: &Monitor) -> bool {
+        matches!(monitor.awaited(), Awaited::Time | Awaited::Event | Awaited::Formula)
+            && !monitor.result.is_null()
+            && !self.terms.is_anonymous(monitor.result)
+    }
+
     /// The tick at which the agent next has something to do by itself.
     #[inline(always)]
     pub fn next_deadline(&self) -> Option<u64> {

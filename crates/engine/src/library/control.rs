@@ -59,6 +59,9 @@ impl<S: Storage> Agent<S> {
             return Err(Fault::WrongArguments);
         } else if self.terms.is_string(subject) || self.terms.trigger_parts(subject).is_some() {
             let (trigger, literal) = self.trigger_argument(host, call, 0)?;
+            if reaches(part::RUN_TIME_CODE) {
+                self.gain_features_for(trigger, literal);
+            }
             let relation =
                 self.subject(OTHER_PREDICATE, literal).map_or(Ok(Ref::NONE), |of| self.relation_or_new(of))?;
             let awaited = self.terms.trigger(trigger, literal)?;

@@ -11,7 +11,7 @@ impl<S: Storage> Agent<S> {
     pub(super) fn answer_with_verdict(&mut self, host: &mut dyn Host<S>, call: Word) -> Result<Flow> {
         let literal = self.argument(call, 0)?;
         let verdict = self.verdict_on(host, literal)?;
-        self.answer(call, 1, verdict.word())
+        self.answer(call, 1, verdict.name().word())
     }
 
     /// The host answers for a file at once. For a server the intention waits, as it does for an action.

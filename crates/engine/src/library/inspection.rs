@@ -7,7 +7,7 @@ use crate::host::Place;
 use crate::image::{Action, Name, Site, Trigger, Word};
 use crate::intentions::{Event, Frame, Intention, Scan};
 use crate::queries::Flow;
-use crate::storage::{Ref, Storage};
+use crate::storage::{Ref, Storage, detail};
 use crate::terms::ListBuilder;
 
 /// The words between the start of a quoted body and its first step: the structure's node, and its functor.
@@ -17,6 +17,9 @@ impl<S: Storage> Agent<S> {
     /// `.desire`, `.intend` and `.suspended`. Each answer is a goal, and its intention or why that waits.
     pub(super) fn answer_with_goals(&mut self, call: Word, action: Action) -> Result<Flow> {
         let (pattern, mut rows) = (self.pattern_argument(call, 0)?, ListBuilder::default());
+        if action != Action::Suspended && self.terms.arity(call) > 1 {
+            self.note_intention_numbers(self.terms.argument(call, 1));
+        }
         let mut offer = |agent: &mut Self, trigger: Trigger, goal: Subject, detail: Word| {
             if !agent.is_goal(pattern, trigger, goal)? {
                 return Ok(());
@@ -31,8 +34,10 @@ impl<S: Storage> Agent<S> {
                 let intention = agent.identifier(agent[event].intention)?;
                 offer(agent, agent[event].trigger(), agent.event_subject(event), intention)
             };
-            if self.phase == Phase::Select {
-                offer_event(self, self.roots.selection.event)?;
+            let selecting =
+                if self.phase == Phase::Select { self.roots.selection.event } else { self.interrupted().selecting };
+            if selecting.is_some() {
+                offer_event(self, selecting)?;
             }
             self.for_each_event(offer_event)?;
         }
@@ -52,6 +57,13 @@ impl<S: Storage> Agent<S> {
         self.answer_with_rows(call, 0, rows.finish())
     }
 
+    /// Notes that the number of an intention is unified with this term, unless that is `_`.
+    pub(super) fn note_intention_numbers(&self, taker: Word) {
+        if !self.terms.is_anonymous(taker) {
+            self.terms.heap.note_read(detail::INTENTION_NUMBERS);
+        }
+    }
+
     /// The number of an intention, or zero for none.
     fn identifier(&mut self, intention: Ref<Intention>) -> Result<Word> {
         self.terms.number(i64::from(if intention.is_some() { self[intention].serial } else { 0 }))
@@ -59,6 +71,7 @@ impl<S: Storage> Agent<S> {
 
     pub(super) fn answer_with_intentions(&mut self, call: Word) -> Result<Flow> {
         let (wanted, arity) = (self.argument(call, 0)?, self.terms.arity(call));
+        self.note_intention_numbers(wanted);
         let mut rows = ListBuilder::default();
         self.for_each_intention(|agent, intention| {
             let id = agent.identifier(intention)?;
@@ -78,6 +91,13 @@ impl<S: Storage> Agent<S> {
         if intention.is_none() {
             return Ok(Flow::False);
         }
+        let wanted = self.argument(call, 0)?;
+        let is_taken_apart = self.terms.is_named(wanted, Name::Intention, 2);
+        self.note_intention_numbers(if is_taken_apart {
+            self.terms.argument(self.terms.core(wanted), 0)
+        } else {
+            wanted
+        });
         let parts = [self.identifier(intention)?, self.stack_of(intention)?];
         let described = self.terms.named(Name::Intention, &parts)?;
         self.answer(call, 0, described)

@@ -18,11 +18,11 @@ mod terms;
 use crate::agent::Agent;
 use crate::fault::{Fault, Result};
 use crate::host::Host;
-use crate::image::{Action, Usage, Word, feature};
+use crate::image::{Action, Usage, Word, feature, resource};
 use crate::intentions::{Cause, Ending, Station};
 use crate::queries::Flow;
 use crate::storage::Storage;
-use crate::target::REACH;
+use crate::target::{REACH, part, reaches};
 use crate::terms::{Flavor, Number, Shape};
 
 impl<S: Storage> Agent<S> {
@@ -49,8 +49,12 @@ impl<S: Storage> Agent<S> {
                 self.depend_on(None)?;
             }
         }
+        if reaches(part::RUN_TIME_CODE) && usage != Usage::Pure && action.effects().touches(resource::GOALS) {
+            self.features |= feature::GOAL_INSPECTION;
+        }
         if self.uses(feature::IS_WORLD | feature::TRACED) {
-            self.trace_action(host, action);
+            self.trace_place(host);
+            self.trace_effects(host, action.effects());
         }
         let flow = self.dispatch(host, action, call, at)?;
         // An action that ends goals may have ended its caller's.

@@ -1,9 +1,9 @@
 //! Actions that read and change the plan library. An entry of it is `[routine | label]`.
 
-use crate::agent::Agent;
+use crate::agent::{Agent, Sleep};
 use crate::fault::{Fault, Result};
 use crate::host::{Compile, Host};
-use crate::image::{Header, Name, Trigger, Word};
+use crate::image::{Header, Name, Trigger, Word, feature, routine};
 use crate::queries::Flow;
 use crate::storage::{Kind, Storage};
 use crate::terms::{ListBuilder, Parts, PlanParts, Style};
@@ -159,8 +159,24 @@ impl<S: Storage> Agent<S> {
         let entry = self.terms.cons(routine, plan.label)?;
         let library = if last { self.append_entry(library, entry) } else { self.terms.cons(entry, library) }?;
         self.handles_mail |= self.terms.is_named(self.terms.follow(self.trigger_literal(plan)), Name::KqmlReceived, 4);
+        self.gain_features_for(self.trigger_of(routine), self.trigger_literal(plan));
+        if self.header(routine, Header::Flags) & routine::SCOPE != 0 {
+            self.features |= feature::SCOPES;
+        }
         self.set_library(library);
         Ok(())
+    }
+
+    /// Has the agent raise the events that a new plan or a wait is about, where no code of the image asked for those.
+    pub(super) fn gain_features_for(&mut self, trigger: Trigger, literal: Word) {
+        if matches!(trigger, Trigger::GoalState | Trigger::TestState) {
+            self.features |= feature::META_EVENTS;
+        }
+        let name = Name::of(self.terms.core(self.terms.follow(literal)));
+        if matches!(name, Some(Name::JagSleeping | Name::JagAwaking)) && !self.uses(feature::SLEEP_EVENTS) {
+            self.features |= feature::SLEEP_EVENTS;
+            self.sleep = Sleep::Awake;
+        }
     }
 
     /// The library with one more entry, after the program's plans and before the built-in ones.

@@ -1,10 +1,12 @@
 //! `select__option(Trigger, Intention, Plan, Unifier)`: a rule with which a program vets each applicable plan.
 
 use crate::agent::Agent;
+use crate::beliefs::{Clause, Relation};
 use crate::fault::Result;
-use crate::image::{Header, Name, Word};
+use crate::image::{Header, Name, Word, routine};
 use crate::queries::Flow;
-use crate::storage::{Ref, Storage};
+use crate::storage::{Ref, Storage, detail};
+use crate::target::{part, reaches};
 
 impl<S: Storage> Agent<S> {
     #[inline(never)]
@@ -15,6 +17,9 @@ impl<S: Storage> Agent<S> {
             return Ok(Flow::Go);
         }
         self.roots.selection.consulted = event;
+        if reaches(part::EXPLANATIONS) && !self.ignores_intention(relation) {
+            self.terms.heap.note_read(detail::INTENTION_NUMBERS);
+        }
         let literal = self.terms.assemble(self.event_subject(event).parts)?;
         let trigger = self.terms.trigger(self[event].trigger(), literal)?;
         let intention = self[event].intention;
@@ -29,5 +34,13 @@ impl<S: Storage> Agent<S> {
         let goal = self.terms.named(Name::SelectOption, &[trigger, intention, plan, unifier])?;
         let goal = self.terms.copy(goal)?;
         self.call(self.subject(predicate, goal)?)
+    }
+
+    /// Whether each clause of `select__option` is a rule with `_` for the intention.
+    fn ignores_intention(&self, relation: Ref<Relation>) -> bool {
+        self[relation].clauses.iter(&self.terms.heap).all(|clause| {
+            self[clause].is(Clause::RULE)
+                && self.header(self[clause].body, Header::Flags) & routine::IGNORES_INTENTION != 0
+        })
     }
 }

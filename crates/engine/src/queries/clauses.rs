@@ -13,6 +13,8 @@ use crate::terms::{ListBuilder, Parts};
 impl<S: Storage> Agent<S> {
     /// Matches the next operand, a goal without annotations, against a relation that is empty or is one ground fact.
     /// No choice is needed then, and so no term. Gives nothing for any other goal or relation.
+    ///
+    /// This spends no fuel, so it is a rule of the language and no shortcut: every host and mode takes it.
     #[inline(always)]
     pub(crate) fn match_only_fact(&mut self, predicate: u32) -> Option<Result<bool>> {
         if !reaches(part::CLAUSES) {
@@ -20,7 +22,7 @@ impl<S: Storage> Agent<S> {
             return Some(Ok(self.holds_proposition(predicate)));
         }
         let node = self.code(self.pc);
-        if !reaches(part::SHORTCUTS) || self.roots.search.watcher.is_some() || node & 0xff == Operand::Literal.with(0) {
+        if self.roots.search.watcher.is_some() || node & 0xff == Operand::Literal.with(0) {
             return None;
         }
         let relation = Ref::<Relation>::new(self.terms.heap.field(self.roots.beliefs.relations, predicate as usize));

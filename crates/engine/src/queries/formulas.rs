@@ -3,9 +3,9 @@
 use super::{Environment, Flow};
 use crate::agent::Agent;
 use crate::fault::{Fault, Result};
-use crate::image::{Gathering, Name, Word};
+use crate::image::{Gathering, Limit, Name, Word};
 use crate::storage::{Kind, Storage};
-use crate::terms::{Parts, PlanParts, Shape};
+use crate::terms::{ListBuilder, Parts, PlanParts, Shape};
 
 impl<S: Storage> Agent<S> {
     /// Starts to gather in a slot. Backtracking must not undo the gathering, so the slot holds a cell that is changed.
@@ -61,6 +61,44 @@ impl<S: Storage> Agent<S> {
             (0..arity).try_for_each(|slot| self.fill_slot(slot, self.terms.argument(core, slot as usize)))?;
             Ok(flow)
         })
+    }
+
+    /// Answers with `[Part | Others]` for each part of a resolved conjunction, or each item of a list.
+    #[inline(never)]
+    pub(crate) fn answer_with_conjuncts(&mut self, whole: Word, pattern: Word) -> Result<Flow> {
+        let parts = if self.terms.shape(whole) == Shape::List { whole } else { self.conjuncts(whole)? };
+        let mut answers = ListBuilder::default();
+        let (mut passed, mut rest) = (Word::NIL, parts);
+        while let Some(part) = self.terms.next_item(&mut rest) {
+            let others = self.terms.append(passed, rest)?;
+            let answer = self.terms.cons(part, others)?;
+            if self.terms.unifiable(pattern, answer)? {
+                answers.push(&mut self.terms, answer)?;
+            }
+            passed = self.terms.cons(part, passed)?;
+        }
+        match answers.finish() {
+            Word::NIL => Ok(Flow::Mismatch),
+            answers => self.answer_with(pattern, answers),
+        }
+    }
+
+    /// A list of the parts of a formula that `&` joins, in order.
+    fn conjuncts(&mut self, formula: Word) -> Result<Word> {
+        let (mut parts, mut pending) = (ListBuilder::default(), self.terms.list(&[formula])?);
+        let mut room = self.terms.image().limit(Limit::TermSize);
+        while let Some(part) = self.terms.next_item(&mut pending) {
+            room = room.checked_sub(1).ok_or(Limit::TermSize)?;
+            let part = self.terms.resolve(part)?;
+            if self.terms.is_named(part, Name::And, 2) {
+                for side in [1, 0] {
+                    pending = self.terms.cons(self.terms.argument(self.terms.core(part), side), pending)?;
+                }
+            } else {
+                parts.push(&mut self.terms, part)?;
+            }
+        }
+        Ok(parts.finish())
     }
 
     /// `=..` on two resolved terms.

@@ -2,7 +2,8 @@
 
 use crate::agent::{Agent, Phase};
 use crate::host::{Host, Moment};
-use crate::image::{Action, Word, feature};
+use crate::image::resource::{BELIEFS, COLLECTIONS, PLANS, PROPERTIES};
+use crate::image::{Effects, Op, Section, Word, feature};
 use crate::storage::Storage;
 
 impl<S: Storage> Agent<S> {
@@ -51,28 +52,46 @@ impl<S: Storage> Agent<S> {
         host.reached(&mut self.terms, place);
     }
 
+    /// Tells of a look-up whose goal may never be built.
+    #[cold]
+    pub(crate) fn trace_lookup(&mut self, host: &mut dyn Host<S>, predicate: u32) {
+        let image = self.terms.image();
+        let key = image.section(Section::Predicates) + 3 * predicate;
+        let (functor, arity) = (Word(image.word(key)), image.word(key + 2) >> 1);
+        host.consulted_predicate(&mut self.terms, functor, arity);
+    }
+
     /// Tells of a step that adds or removes a resolved term.
     #[inline(always)]
     pub(crate) fn trace_change(&mut self, host: &mut dyn Host<S>, literal: Word) {
         if self.uses(feature::TRACED) {
-            let is_fact = self.terms.is_literal(literal) && self.terms.quotation(literal).is_none();
-            let core = is_fact.then(|| self.terms.core(literal));
-            host.changing(&mut self.terms, core);
+            self.tell_change(host, literal);
         }
     }
 
-    /// Tells of an internal action, which may reach beliefs by other ways than a query or a step.
     #[cold]
-    pub(crate) fn trace_action(&mut self, host: &mut dyn Host<S>, action: Action) {
-        use Action::*;
-        self.trace_place(host);
-        let is_on_collection = (SetCreate as u8..=QueueToList as u8).contains(&(action as u8));
-        if matches!(action, Answer | Belief | RelevantRules | ListRules | Namespace | NamespaceGetProp | Clone) {
-            host.consulted(&mut self.terms, None);
-        } else if is_on_collection
-            || matches!(action, Abolish | Asserta | Assertz | NamespaceSetProp | AddPlan | RemovePlan | Include)
-        {
-            host.changing(&mut self.terms, None);
+    fn tell_change(&mut self, host: &mut dyn Host<S>, literal: Word) {
+        if self.terms.quotation(literal).is_some() {
+            self.trace_place(host);
+            // Code counts as a plan, since a host that minds the one minds the other.
+            return self.trace_effects(host, Op::AddPlan.effects());
+        }
+        // A revision may discard facts of any predicate.
+        let core = Some(self.terms.core(literal)).filter(|_| self.terms.is_literal(literal) && !self.revises());
+        host.changing(&mut self.terms, core);
+    }
+
+    /// Tells of an instruction or an action that may reach state without naming a predicate.
+    #[inline(always)] // Also on a device, where it folds.
+    pub(crate) fn trace_effects(&mut self, host: &mut dyn Host<S>, effects: Effects) {
+        if self.uses(feature::IS_WORLD | feature::TRACED) {
+            if effects.reads(BELIEFS | PROPERTIES) {
+                host.consulted(&mut self.terms, None);
+            }
+            if effects.writes(BELIEFS | PROPERTIES | PLANS | COLLECTIONS) {
+                host.changing(&mut self.terms, None);
+            }
+            host.accessing(effects);
         }
     }
 }

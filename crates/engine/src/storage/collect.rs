@@ -114,20 +114,18 @@ impl<S: Storage> Heap<S> {
         reaches(part::HEAP) && self.top > self.threshold
     }
 
-    #[cfg(feature = "alloc")]
     pub(crate) fn taken_since_collection(&self) -> usize {
         self.top.saturating_sub(self.growth.old as usize)
     }
 
     /// Makes the next collection a full one, and due at once.
-    #[cfg(feature = "alloc")]
     pub(crate) fn demand_collection(&mut self) {
         (self.threshold, self.growth.last_live, self.growth.doublings) = (0, 0, 0);
     }
 
-    /// Whether so little is free after a collection that the agent would do little else than collect.
+    /// Whether a collection has left more than the quota, or so little free that the agent would do little but collect.
     pub(crate) fn is_nearly_full(&self) -> bool {
-        self.words.len().saturating_sub(self.top) < self.top / 8
+        (S::GROWS && self.top > self.growth.quota as usize) || self.words.len().saturating_sub(self.top) < self.top / 8
     }
 
     /// Frees all that the roots do not reach, and updates them. No other word may be held across this call.
@@ -250,5 +248,10 @@ impl<S: Storage> Heap<S> {
         // Between two safe points an agent cannot collect, so where room is short half of it is held back.
         let free = self.words.len().saturating_sub(self.top);
         self.threshold = self.top + if free >= room + room / 4 { (free - room / 4).min(2 * room) } else { free / 2 };
+        if S::GROWS {
+            let quota = self.growth.quota;
+            let slack = if quota > Limit::EXACT_MEMORY { self.top + self.top / 8 } else { 0 };
+            self.threshold = self.threshold.min(slack.max(quota as usize));
+        }
     }
 }

@@ -173,6 +173,8 @@ pub(crate) struct Heap<S: Storage> {
     /// The top at which a collection is due.
     pub(crate) threshold: usize,
     pub(crate) growth: OnDesktop<Growth>,
+    #[cfg(feature = "alloc")]
+    pub(super) details_read: super::details::DetailsRead,
     pub(crate) words: S::Heap,
 }
 
@@ -180,26 +182,47 @@ pub(crate) struct Heap<S: Storage> {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Growth {
+    /// How many words it may have, garbage included.
     pub(crate) limit: u32,
+    /// How many of them may be live at a safe point.
+    pub(crate) quota: u32,
     pub(super) doublings: u32,
     /// The top after the last collection, and after the last full one.
     pub(super) old: u32,
     pub(super) last_live: u32,
     /// How many collections in a row have left it nearly full.
-    pub(super) futile: u32,
+    pub(crate) futile: u32,
+}
+
+/// The most words of a growing heap with this quota. The rest is for what is made between two safe points.
+pub(crate) fn heap_size_for(quota: u32) -> u32 {
+    (2 * quota + 2 * Limit::EXACT_MEMORY).min(Limit::Memory.maximum())
 }
 
 impl<S: Storage> Heap<S> {
     pub(crate) fn new(limit: u32) -> Self {
-        let mut heap = Heap { words: S::Heap::new(), top: 0, threshold: 0, growth: Default::default() };
+        let mut heap = Heap {
+            words: S::Heap::new(),
+            top: 0,
+            threshold: 0,
+            growth: Default::default(),
+            #[cfg(feature = "alloc")]
+            details_read: Default::default(),
+        };
         heap.open(limit);
         heap
     }
 
     /// Makes a heap of one that is all zeros.
-    pub(crate) fn open(&mut self, limit: u32) {
-        (self.top, self.growth) = (1, Growth { limit, doublings: 0, old: 1, last_live: 1, futile: 0 }.into());
+    pub(crate) fn open(&mut self, quota: u32) {
+        let limit = if S::GROWS { heap_size_for(quota) } else { quota };
+        (self.top, self.growth) = (1, Growth { limit, quota, doublings: 0, old: 1, last_live: 1, futile: 0 }.into());
         self.plan_next_collection();
+    }
+
+    /// Lets all its words be live.
+    pub(crate) fn lift_quota(&mut self) {
+        self.growth.quota = self.growth.limit;
     }
 
     /// Takes words from the top. The caller must make whole objects of them before the next collection.

@@ -2,12 +2,16 @@
 
 mod cells;
 mod collect;
+mod details;
 mod heap;
 mod list;
 mod optional;
 
 use core::ops::{Deref, DerefMut, Range};
 
+pub use details::detail;
+#[cfg(feature = "alloc")]
+pub(crate) use heap::heap_size_for;
 pub(crate) use heap::{Heap, Kind, Record, Ref, cell_in, header, record};
 pub(crate) use list::{Linked, Links, List, linked};
 pub(crate) use optional::{Numbering, OnDesktop, WithHeap, with_more};

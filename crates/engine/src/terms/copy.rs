@@ -248,13 +248,22 @@ impl<S: Storage> Terms<S> {
         if self.is_flat(term) {
             return Ok(true);
         }
+        self.lacks(term, Kind::Variable)
+    }
+
+    /// Whether a term has a set, a map or a queue in it.
+    pub fn holds_collection(&mut self, term: Word) -> Result<bool> {
+        self.lacks(term, Kind::Collection).map(|lacks| !lacks)
+    }
+
+    fn lacks(&mut self, term: Word, unwanted: Kind) -> Result<bool> {
         self.walk(|terms, base| {
             let mut task = Some([term.0, 0]);
             while let Some([term, depth]) = task {
                 terms.visit(depth)?;
                 let term = terms.follow(Word(term));
                 match terms.heap.kind(term) {
-                    Some(Kind::Variable) => return Ok(false),
+                    Some(kind) if kind == unwanted => return Ok(false),
                     Some(Kind::Cons | Kind::Structure | Kind::Expression | Kind::Literal) => {
                         for index in (0..terms.heap.length(term)).rev() {
                             terms.push([terms.heap.field(term, index).0, terms.field_depth(term, index, depth)])?;

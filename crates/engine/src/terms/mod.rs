@@ -115,6 +115,13 @@ impl<S: Storage> Terms<S> {
         self.heap.field(variable, 1)
     }
 
+    /// Whether a term is a free variable that is written `_`, so that nothing can read what it is given.
+    pub(crate) fn is_anonymous(&self, term: Word) -> bool {
+        term.is_variable()
+            && self.heap.field(term, 0).is_null()
+            && self.variable_name(term) == crate::image::Name::Anonymous.word()
+    }
+
     /// Follows bindings.
     #[inline(always)]
     pub(crate) fn follow(&self, mut term: Word) -> Word {

@@ -5,7 +5,7 @@ use core::cmp::Ordering;
 use super::{Shape, Terms};
 use crate::fault::Result;
 use crate::image::{Word, hash_text, mix};
-use crate::storage::{Kind, Storage};
+use crate::storage::{Kind, Storage, detail};
 use crate::target::{part, reaches};
 
 /// How many nodes of a term its hash looks at.
@@ -40,7 +40,11 @@ impl<S: Storage> Terms<S> {
         if !reaches(part::TERMS) || left == right || (left.is_immediate() && right.is_immediate()) {
             return Ok(left == right);
         }
-        Ok(self.compare_deeply(left, right)?.is_eq())
+        let before = self.heap.details_read();
+        let order = self.compare_deeply(left, right)?;
+        // Which of two variables is the older makes no difference to this.
+        self.heap.set_details_read(self.heap.details_read() & (before | !detail::VARIABLE_ORDER));
+        Ok(order.is_eq())
     }
 
     #[inline(never)]
@@ -50,7 +54,7 @@ impl<S: Storage> Terms<S> {
         if reaches(part::SHORTCUTS) && self.heap.is(left, Kind::Structure) && self.heap.is(right, Kind::Structure) {
             let functors = (self.functor(left), self.functor(right));
             if !self.same_atom(functors.0, functors.1) {
-                return Ok(self.bytes_of(functors.0).cmp(self.bytes_of(functors.1)));
+                return Ok(self.compare_names(functors.0, functors.1));
             }
             let mut pairs = self.arguments(left).iter().zip(self.arguments(right));
             let Some((first, second)) = pairs.find(|(first, second)| first != second) else {
@@ -80,7 +84,7 @@ impl<S: Storage> Terms<S> {
         match (self.shape(left), self.shape(right)) {
             (Shape::Number(left), Shape::Number(right)) => return Ok(left.order(right)),
             (Shape::String, Shape::String) => return Ok(self.bytes_of(left).cmp(self.bytes_of(right))),
-            (Shape::Variable, Shape::Variable) => return Ok(left.cmp(&right)),
+            (Shape::Variable, Shape::Variable) => return Ok(self.compare_variables(left, right)),
             (Shape::List, Shape::List) if left == Word::NIL || right == Word::NIL => {
                 return Ok((left != Word::NIL).cmp(&(right != Word::NIL)));
             }
@@ -100,12 +104,18 @@ impl<S: Storage> Terms<S> {
         Ok(Ordering::Equal)
     }
 
+    #[inline]
+    fn compare_variables(&self, left: Word, right: Word) -> Ordering {
+        self.heap.note_read(detail::VARIABLE_ORDER);
+        left.cmp(&right)
+    }
+
     fn compare_literals(&mut self, left: Word, right: Word, depth: u32) -> Result<Ordering> {
         let (left, right) = (self.parts(left), self.parts(right));
         let by_name = |left: Word, right: Word| match (left.is_variable(), right.is_variable()) {
             _ if left == right => Ordering::Equal,
-            (false, false) => self.bytes_of(left).cmp(self.bytes_of(right)),
-            (true, true) => left.cmp(&right),
+            (false, false) => self.compare_names(left, right),
+            (true, true) => self.compare_variables(left, right),
             (left, right) => left.cmp(&right),
         };
         let order = by_name(left.namespace, right.namespace)

@@ -3,16 +3,25 @@
 //! An atom whose text is in the image is always that symbol, so two atoms of which one is a symbol are equal only if
 //! they are the same word.
 
+use core::cmp::Ordering;
 use core::fmt;
 
 use super::Terms;
 use crate::fault::Result;
 use crate::image::{Image, Limit, Word};
-use crate::storage::{Heap, Kind, Storage, grow, header};
+use crate::storage::{Heap, Kind, Storage, detail, grow, header};
 use crate::target::{part, reaches};
 
 #[inline]
 fn bytes_in<'a, S: Storage>(heap: &'a Heap<S>, image: &'a [u32], term: Word) -> &'a [u8] {
+    if cfg!(feature = "alloc") && heap.is(term, Kind::Ticket) {
+        heap.note_read(detail::MESSAGE_NUMBERS);
+    }
+    spelling_in(heap, image, term)
+}
+
+#[inline]
+fn spelling_in<'a, S: Storage>(heap: &'a Heap<S>, image: &'a [u32], term: Word) -> &'a [u8] {
     if let Some(symbol) = term.as_atom().or(term.as_string()) {
         return Image(image).symbol_text(symbol);
     }
@@ -89,7 +98,48 @@ impl<S: Storage> Terms<S> {
             || (reaches(part::TEXT)
                 && left.is_pointer()
                 && right.is_pointer()
-                && self.bytes_of(left) == self.bytes_of(right))
+                && self.compare_names(left, right).is_eq())
+    }
+
+    /// The order of two atoms. The number in an identifier has a say only beside another name with a number there.
+    #[inline]
+    pub(crate) fn compare_names(&self, left: Word, right: Word) -> Ordering {
+        let texts = [left, right].map(|name| self.spelling_of(name));
+        let tickets = [left, right].map(|name| cfg!(feature = "alloc") && self.heap.is(name, Kind::Ticket));
+        if tickets != [false; 2] && (tickets != [true; 2] || texts[0] != texts[1]) {
+            let stems = texts.map(|text| text.iter().position(u8::is_ascii_digit).map(|digit| &text[..digit]));
+            if stems[0] == stems[1] {
+                self.heap.note_read(detail::MESSAGE_NUMBERS);
+            }
+        }
+        texts[0].cmp(texts[1])
+    }
+
+    /// As [`Terms::bytes_of`], for a reader through which no program can learn the number in an identifier.
+    #[inline]
+    pub fn spelling_of(&self, term: Word) -> &[u8] {
+        spelling_in(&self.heap, &self.image, term)
+    }
+
+    /// Whether a resolved term is the identifier of a message, as the engine made it.
+    pub fn is_ticket(&self, term: Word) -> bool {
+        self.heap.is(term, Kind::Ticket)
+    }
+
+    /// Runs something through which no program can learn a [`detail`].
+    #[inline(always)] // Also on a device, where it folds.
+    pub fn unnoted<T>(&mut self, operation: impl FnOnce(&mut Self) -> T) -> T {
+        let details = self.heap.details_read();
+        let result = operation(self);
+        self.heap.set_details_read(details);
+        result
+    }
+
+    /// The [`detail`]s that have been read since this was last called.
+    pub fn take_details_read(&mut self) -> u8 {
+        let details = self.heap.details_read();
+        self.heap.set_details_read(0);
+        details
     }
 
     /// The string that `write` puts in the line.

@@ -1,12 +1,13 @@
-//! A turn in two parts: what the agent does by itself, which another thread can work out early, and the rest.
+//! A turn in two parts: what another thread can work out early, or the test of the guards; and the rest.
 //!
 //! Together they leave the agent just as one [`Agent::turn`] would, garbage included.
 
 use super::Turn;
-use crate::agent::Agent;
+use crate::agent::{Agent, Phase};
 use crate::fault::Result;
 use crate::host::Host;
 use crate::image::{Action, Section, feature};
+use crate::intentions::Settling;
 use crate::storage::Storage;
 
 impl<S: Storage> Agent<S> {
@@ -18,7 +19,7 @@ impl<S: Storage> Agent<S> {
         self.features |= feature::AHEAD;
         let turn = self.turn(host);
         self.features &= !feature::AHEAD;
-        turn.map(|turn| Some(turn).filter(|&turn| turn != Turn::OutOfFuel || self.fuel == 0))
+        turn.map(|turn| Some(turn).filter(|&turn| turn != Turn::OutOfFuel || self.fuel_left() == 0))
     }
 
     /// Runs the rest of a turn, on the fuel that is left.
@@ -33,7 +34,34 @@ impl<S: Storage> Agent<S> {
 
     /// How much fuel its last turn used.
     pub fn fuel_used(&self) -> u32 {
-        self.terms.image().section(Section::Fuel).saturating_sub(self.fuel)
+        self.terms.image().section(Section::Fuel).saturating_sub(self.fuel_left())
+    }
+
+    pub(super) fn fuel_left(&self) -> u32 {
+        if self.owes_fuel { 0 } else { self.fuel }
+    }
+
+    /// Starts a turn, and runs it until each guard has seen the percepts. Says whether fuel is left.
+    ///
+    /// If so, [`Agent::finish_turn`] must follow, or [`Agent::end_turn`] where the host starts an action that waited.
+    ///
+    /// # Errors
+    /// As [`Agent::turn`].
+    pub fn test_guards(&mut self, host: &mut dyn Host<S>) -> Result<bool> {
+        debug_assert!(self.starts_cycle());
+        let has_fuel = self.refuel(host) && self.sense(host)? && self.settle(host, Settling::Guards)?;
+        self.tell_overflows(host);
+        Ok(has_fuel)
+    }
+
+    /// Whether its next turn starts with a new cycle.
+    pub fn starts_cycle(&self) -> bool {
+        self.phase == Phase::Sense && !self.turn_is_over
+    }
+
+    /// Ends a turn after [`Agent::test_guards`].
+    pub fn end_turn(&mut self) {
+        self.phase = Phase::Sense;
     }
 
     /// Goes back before the instruction just fetched, if the host puts it off. Only a plain step can wait like that.

@@ -1,7 +1,8 @@
 //! The canonical encoding: equal bytes for two agents that no program could tell apart.
 //!
 //! It is a walk from the roots. A term is written by value and a record is numbered when first met, so garbage,
-//! addresses and sharing leave no trace. Nor do indexes, memos, serial numbers and what is kept only to explain failures.
+//! addresses and sharing leave no trace. Nor do indexes, memos and what is kept only to explain failures.
+//! Each [`detail`] is kept on request.
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
@@ -9,11 +10,11 @@ use alloc::vec::Vec;
 use crate::agent::{Agent, Phase};
 use crate::beliefs::{Clause, Relation};
 use crate::fault::Result;
-use crate::image::{Limit, VERSION, Word};
+use crate::image::{Limit, VERSION, Word, feature};
 use crate::intentions::{Awaited, Frame, Intention, Monitor, SYNCHRONOUS, Scan, Selection};
 use crate::queries::{Choice, Search};
-use crate::storage::{Kind, Links, Record, Ref, Storage, header};
-use crate::terms::Binding;
+use crate::storage::{Kind, Links, Record, Ref, Storage, detail, header};
+use crate::terms::{Binding, Terms};
 
 /// What the next words of an encoding are.
 #[derive(Clone, Copy)]
@@ -28,6 +29,7 @@ enum Tag {
 struct Encoder<'a, S: Storage> {
     agent: &'a Agent<S>,
     now: u64,
+    details: u8,
     output: &'a mut Vec<u8>,
     pending: Vec<Word>,
     numbers: BTreeMap<Word, u32>,
@@ -42,27 +44,64 @@ impl<S: Storage> Agent<S> {
     /// # Errors
     /// The agent holds a cyclic term, or one beyond [`Limit::TermSize`].
     pub fn encode(&mut self, now: u64, output: &mut Vec<u8>) -> Result<()> {
-        self.encode_with_tickets(now, output).map(drop)
+        self.encode_in_detail(now, 0, output).map(drop)
     }
 
-    /// As [`Agent::encode`], and gives the numbers of the message identifiers that it has renumbered, in order.
-    pub fn encode_with_tickets(&mut self, now: u64, output: &mut Vec<u8>) -> Result<Vec<u32>> {
+    /// As [`Agent::encode`], with these [`detail`]s. Gives the numbers of the message identifiers that it holds, in order.
+    pub fn encode_in_detail(&mut self, now: u64, details: u8, output: &mut Vec<u8>) -> Result<Vec<u32>> {
         if self.revises() {
             self.rank_ages()?;
         }
+        if details & detail::LAYOUT != 0 {
+            self.encode_layout(output)?;
+        }
         let relations = self.all_relations()?;
-        self.encode_with(relations, now, output)
+        self.encode_with(relations, now, details, output)
     }
 
     /// As [`Agent::encode`], without the beliefs.
     pub fn encode_agenda(&mut self, now: u64, output: &mut Vec<u8>) -> Result<()> {
-        self.encode_with(Word::NIL, now, output).map(drop)
+        self.encode_with(Word::NIL, now, 0, output).map(drop)
     }
 
-    fn encode_with(&mut self, mut relations: Word, now: u64, output: &mut Vec<u8>) -> Result<Vec<u32>> {
+    /// Appends the facts and rules of each predicate whose name and arity are wanted.
+    pub fn encode_beliefs(
+        &mut self,
+        mut is_wanted: impl FnMut(&mut Terms<S>, Word, u32) -> bool,
+        details: u8,
+        output: &mut Vec<u8>,
+    ) -> Result<()> {
+        let (mut relations, mut roots) = (self.all_relations()?, Vec::new());
+        while let Some(relation) = self.next_relation(&mut relations) {
+            let Relation { functor, namespace, shape, count, clauses, .. } = self[relation];
+            if count > 0 && is_wanted(&mut self.terms, functor, shape >> 1) {
+                roots.extend([functor, namespace, Word::int(shape as i32), clauses.first().0]);
+            }
+        }
+        roots.push(self.roots.properties);
+        Encoder::new(self, 0, details, output).walk(&roots)
+    }
+
+    /// Appends where each live object lies, and what it points to.
+    fn encode_layout(&mut self, output: &mut Vec<u8>) -> Result<()> {
+        self.collect_unseen()?;
+        let (heap, mut address) = (&self.terms.heap, 1);
+        output.extend(bytemuck::cast_slice::<_, u8>(&[heap.top as u32, heap.growth.futile]));
+        output.extend(bytemuck::bytes_of(&self.roots));
+        output.extend(bytemuck::bytes_of(&self.terms.trail));
+        output.extend(bytemuck::bytes_of(&self.terms.complaint));
+        while address < heap.top {
+            let fields = heap.traced(address);
+            output.extend(heap.words[address].to_ne_bytes());
+            output.extend(bytemuck::cast_slice::<_, u8>(&heap.words[fields.clone()]));
+            address = fields.end;
+        }
+        Ok(())
+    }
+
+    fn encode_with(&mut self, mut relations: Word, now: u64, details: u8, output: &mut Vec<u8>) -> Result<Vec<u32>> {
         let intentions = self.intentions()?;
-        let (pending, numbers, tickets, revocable) = Default::default();
-        let mut encoder = Encoder { agent: self, now, output, pending, numbers, tickets, revocable };
+        let mut encoder = Encoder::new(self, now, details, output);
         for intention in self.terms.items(intentions) {
             encoder.revocable.extend(self.trail_of(Ref::new(intention)).map(|binding| self[binding].object));
         }
@@ -71,6 +110,10 @@ impl<S: Storage> Agent<S> {
             if self[relation].count > 0 || !self[relation].watches.is_empty() {
                 encoder.walk(&[relation.0])?;
             }
+        }
+        if encoder.keeps(detail::VARIABLE_ORDER) {
+            let variables = encoder.numbers.iter().filter(|(word, _)| word.is_variable());
+            encoder.write_all(&Vec::from_iter(variables.map(|(_, &number)| number)));
         }
         let number = |text: &&[u8]| {
             let digits = text.iter().filter(|byte| byte.is_ascii_digit());
@@ -88,6 +131,15 @@ impl<S: Storage> Agent<S> {
 }
 
 impl<'a, S: Storage> Encoder<'a, S> {
+    fn new(agent: &'a Agent<S>, now: u64, details: u8, output: &'a mut Vec<u8>) -> Self {
+        let (pending, numbers, tickets, revocable) = Default::default();
+        Encoder { agent, now, details, output, pending, numbers, tickets, revocable }
+    }
+
+    fn keeps(&self, detail: u8) -> bool {
+        self.details & detail != 0
+    }
+
     fn write(&mut self, mut number: u32) {
         while number >= 0x80 {
             self.output.push(number as u8 | 0x80);
@@ -118,9 +170,19 @@ impl<'a, S: Storage> Encoder<'a, S> {
         let pc = if is_searching { agent.pc } else { 0 };
         let gap_pc = if roots.agenda.replacing.is_some() { agent.gap_pc } else { 0 };
         let flags = [agent.turn_is_over, agent.handles_mail, agent.scope_has_ended].map(u32::from);
-        let sleep = if agent.uses(crate::image::feature::SLEEP_EVENTS) { agent.sleep as u32 } else { 0 };
+        let sleep = if agent.uses(feature::SLEEP_EVENTS) { agent.sleep as u32 } else { 0 };
         self.write_all(&[VERSION, *agent.program, agent.phase as u32, pc, gap_pc, sleep, agent.cycles_ignored]);
         self.write_all(&flags);
+        let (debt, overrun) =
+            (if agent.owes_fuel { agent.fuel } else { 0 }, agent.overrun.map_or(0, |it| it as u32 + 1));
+        self.write_all(&[debt, overrun, agent.features & feature::GAINED, agent.serials.namespace]);
+        for (detail, serial) in
+            [(detail::MESSAGE_NUMBERS, agent.serials.message), (detail::INTENTION_NUMBERS, agent.serials.intention)]
+        {
+            if self.keeps(detail) {
+                self.write(serial);
+            }
+        }
         self.walk(bytemuck::cast_slice(&[roots]))
     }
 
@@ -142,7 +204,7 @@ impl<'a, S: Storage> Encoder<'a, S> {
                 self.output.extend(terms.bytes_of(word));
             }
             None => self.write_all(&[Tag::Immediate as u32, word.0]),
-            Some(Kind::Ticket) => self.write_ticket(terms.bytes_of(word)),
+            Some(Kind::Ticket) => self.write_ticket(terms.spelling_of(word)),
             Some(Kind::Entry) => self.pending.push(self.agent.clause_at(word).0),
             Some(Kind::Variable) if !terms.heap.field(word, 0).is_null() && !self.revocable.contains(&word) => {
                 self.pending.push(terms.heap.field(word, 0));
@@ -166,6 +228,10 @@ impl<'a, S: Storage> Encoder<'a, S> {
             self.tickets.len() - 1
         });
         self.write_all(&[Tag::Ticket as u32, number as u32, text.starts_with(SYNCHRONOUS.as_bytes()).into()]);
+        if self.keeps(detail::MESSAGE_NUMBERS) {
+            self.write(text.len() as u32);
+            self.output.extend(text);
+        }
     }
 
     /// Writes an object as if it had these fields.
@@ -202,7 +268,7 @@ impl<'a, S: Storage> Encoder<'a, S> {
                 frame.passed = Ref::NONE;
                 frame
             }),
-            Kind::Monitor => self.write_as(object, |monitor| relative(monitor, now)),
+            Kind::Monitor => self.write_as(object, |monitor| relative(monitor, agent.tells_elapsed(&monitor), now)),
             Kind::Intention => self.write_intention(Ref::new(object)),
             _ => self.write_object(object, agent.terms.heap.fields(object)),
         }
@@ -218,8 +284,9 @@ impl<'a, S: Storage> Encoder<'a, S> {
         let choices = core::iter::successors(present(choice), |&choice| present(agent[choice].previous));
         let frames = agent.frames(intention, Scan::Own).flat_map(|frame| [frame.0, agent[frame].environment.0]);
         let last = Ref::new(trail.first().copied().unwrap_or(Word::NULL));
+        let serial = if self.keeps(detail::INTENTION_NUMBERS) { agent[intention].serial } else { 0 };
         self.write_as(intention.0, |mut record: Intention| {
-            (record.serial, record.choice, record.trail) = (0, choice, last);
+            (record.serial, record.choice, record.trail) = (serial, choice, last);
             record
         });
         for moment in frames.chain(choices.map(|choice| choice.0)) {
@@ -229,8 +296,7 @@ impl<'a, S: Storage> Encoder<'a, S> {
 }
 
 /// A monitor whose times count from `now`, and are left out where no program can read them.
-fn relative(mut monitor: Monitor, now: u64) -> Monitor {
-    let tells_elapsed = !monitor.result.is_null() && matches!(monitor.awaited(), Awaited::Event | Awaited::Formula);
+fn relative(mut monitor: Monitor, tells_elapsed: bool, now: u64) -> Monitor {
     let is_timed = monitor.is(Monitor::TIMED) || tells_elapsed;
     monitor.set_deadline(if is_timed { monitor.deadline().wrapping_sub(now) } else { 0 });
     let has_number = matches!(monitor.awaited(), Awaited::Action | Awaited::Guard);

@@ -62,7 +62,7 @@ impl<S: Storage> Agent<S> {
 
     /// From now on, collects at every safe point and counts its slots, for [`Agent::take_needs`].
     pub fn measure(&mut self) {
-        self.features |= feature::MEASURED | feature::BOUNDED;
+        self.features |= feature::MEASURED | if self.uses(feature::IS_WORLD) { 0 } else { feature::BOUNDED };
         self.terms.heap.demand_collection();
     }
 
@@ -76,18 +76,16 @@ impl<S: Storage> Agent<S> {
 
     /// What it has needed since [`Agent::compact`].
     pub fn take_needs(&mut self) -> Result<Needs> {
-        self.collect_garbage()?;
+        self.collect_unseen()?;
         let (slots, [live, burst]) = (self.slots.peaks.map(u32::from), self.heap_peaks);
         Ok(Needs { slots, live, burst, stack: self.terms.stack.len() as u32, text: self.terms.text.len() as u32 })
     }
 
     /// Gives up all spare room, and gives the bytes that it still takes.
     pub fn compact(&mut self) -> Result<usize> {
-        let overrun = self.overrun;
         self.roots.beliefs.memos = Word::NULL;
-        self.terms.heap.demand_collection();
-        self.collect_garbage()?;
-        (self.overrun, self.slots, self.heap_peaks) = (overrun, Default::default(), [0; 2]);
+        self.collect_unseen()?;
+        (self.slots, self.heap_peaks) = (Default::default(), [0; 2]);
         self.terms.heap.words.resize(self.terms.heap.top);
         self.terms.stack.resize(0);
         self.terms.text.resize(0);
@@ -96,7 +94,21 @@ impl<S: Storage> Agent<S> {
 
     /// Whether its last turn used no more than half of its fuel.
     pub fn has_fuel_to_spare(&self) -> bool {
-        self.fuel >= self.terms.image().section(Section::Fuel).div_ceil(2)
+        self.fuel_left() >= self.terms.image().section(Section::Fuel).div_ceil(2)
+    }
+
+    /// Whether it has a plan for the coming or going of some belief.
+    pub fn has_belief_plans(&mut self) -> Result<bool> {
+        let library = self.library()?;
+        let mut routines = self.terms.items(library).map(|entry| self.terms.heap.field(entry, 0));
+        Ok(routines.any(|routine| self.trigger_of(routine).is_belief()))
+    }
+
+    /// Whether a wait will tell how long it has taken, so that the agent can see time pass without a deadline.
+    pub fn is_timing(&mut self) -> Result<bool> {
+        let intentions = self.intentions()?;
+        let mut monitors = self.terms.items(intentions).map(|intention| self[Ref::<Intention>::new(intention)].monitor);
+        Ok(monitors.any(|monitor| monitor.is_some() && self.tells_elapsed(&self[monitor])))
     }
 
     /// Whether it waits for an action of the environment.

@@ -173,6 +173,7 @@ impl<S: Storage> Agent<S> {
             Op::Replace => self.replace(host, payload)?,
             Op::AddRule => self.add_rule_step(host, payload)?,
             Op::AddPlan => {
+                self.trace_effects(host, Op::AddPlan.effects());
                 let routine = self.build()?;
                 self.add_included_plan(routine).map(|()| Flow::Inferred)?
             }
@@ -201,6 +202,10 @@ impl<S: Storage> Agent<S> {
                 Flow::Go
             }
             Op::Commit => self.commit(host, payload == 1)?,
+            Op::Conjunct => {
+                let (whole, pattern) = (self.build()?, self.build()?);
+                self.answer_with_conjuncts(whole, pattern)?
+            }
             Op::Abort => {
                 let top = self.top();
                 self[top].pc = at;
@@ -232,9 +237,12 @@ impl<S: Storage> Agent<S> {
     #[inline(never)]
     fn call_operand(&mut self, host: &mut dyn Host<S>, predicate: u32) -> Result<Flow> {
         if self.uses(feature::IS_WORLD | feature::TRACED | feature::DEFEASIBLE) {
-            let literal = self.build()?;
-            self.note_progress();
-            return self.call_openly(host, self.subject(predicate, literal)?);
+            if self.uses(feature::IS_WORLD | feature::DEFEASIBLE) {
+                let literal = self.build()?;
+                self.note_progress();
+                return self.call_openly(host, self.subject(predicate, literal)?);
+            }
+            self.trace_lookup(host, predicate);
         }
         if let Some(holds) = self.match_only_fact(predicate) {
             return holds.map(Flow::from);

@@ -49,11 +49,22 @@ impl<S: Storage> Agent<S> {
     /// A fault fails a plan, and is no error here. Only when there is no room even for that is the agent stuck, and
     /// it must then be given no further turn.
     pub fn turn(&mut self, host: &mut dyn Host<S>) -> Result<Turn> {
-        self.fuel = self.terms.image().section(Section::Fuel);
+        if self.refuel(host) { self.finish_turn(host) } else { Ok(Turn::OutOfFuel) }
+    }
+
+    /// Starts a turn, and says whether it has fuel.
+    #[inline(always)] // Also on a device, where it folds.
+    fn refuel(&mut self, host: &mut dyn Host<S>) -> bool {
+        let full = self.terms.image().section(Section::Fuel);
+        if self.owes_fuel && self.fuel >= full {
+            self.fuel -= full;
+            return false;
+        }
+        self.fuel = if core::mem::take(&mut self.owes_fuel) { full - self.fuel } else { full };
         if reaches(part::TIMERS) {
             self.has_due_timer = self.next_deadline().is_some_and(|deadline| deadline <= host.now());
         }
-        self.finish_turn(host)
+        true
     }
 
     #[inline(always)]

@@ -6,7 +6,7 @@
 use crate::agent::{Agent, Phase};
 use crate::fault::Result;
 use crate::host::Host;
-use crate::image::{Limit, Op};
+use crate::image::{Limit, Op, feature};
 use crate::intentions::{Event, Intention, Settling, Station};
 use crate::queries::Flow;
 use crate::storage::{Ref, Storage};
@@ -21,6 +21,11 @@ impl<S: Storage> Agent<S> {
     pub(super) fn open_events(&self) -> impl Iterator<Item = Ref<Event>> {
         let ordinary = self.roots.agenda.events.iter(&self.terms.heap).filter(|_| self.atomic_count == 0);
         self.roots.agenda.urgent_events.iter(&self.terms.heap).chain(ordinary)
+    }
+
+    /// From now on, takes the first plan and the first exit, as it would in an image without open choices.
+    pub fn close_choices(&mut self) {
+        self.features &= !feature::OPEN_CHOICES;
     }
 
     /// How many moves an agent that is settled can make.
@@ -116,7 +121,7 @@ impl<S: Storage> Agent<S> {
     pub(super) fn is_forced(&self, leaf: Ref<Intention>) -> bool {
         let top = self[self[leaf].top];
         let op = Op::from_number(self.code_in(top.environment, top.pc) & 0xff);
-        matches!(op, Some(Op::Return | Op::Fork | Op::Join | Op::Graph | Op::Arrive | Op::Confirm | Op::Repaired))
+        op.is_some_and(Op::is_forced)
     }
 
     /// A belief event that no plan is about.
@@ -166,7 +171,7 @@ impl<S: Storage> Agent<S> {
     /// Asks the host whether to take the present candidate, which applies, or to look for another.
     #[inline(never)]
     pub(super) fn offer(&mut self, host: &mut dyn Host<S>) -> Result<Flow> {
-        self.has_skipped = host.choose(2)? == 1;
+        self.has_skipped = self.uses(feature::OPEN_CHOICES) && host.choose_alternative(2)? == 1;
         Ok(if self.has_skipped { Flow::Mismatch } else { Flow::Go })
     }
 }

@@ -5,20 +5,9 @@ use crate::agent::{Agent, Phase};
 use crate::fault::{Fault, Result};
 use crate::host::{ActionId, Host};
 use crate::image::{Action, Limit, Name, OTHER_PREDICATE, Trigger, Word, feature};
-use crate::queries::{Environment, Search};
+use crate::intentions::Interrupted;
+use crate::queries::Environment;
 use crate::storage::{Kind, Ref, Storage};
-use crate::terms::Trail;
-
-/// All the words that a query puts aside. The collector moves them, so they lie in the heap.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Interrupted {
-    search: Search,
-    trail: Trail,
-    current: Word,
-    name: Word,
-    answers: Word,
-}
 
 impl<S: Storage> Agent<S> {
     /// A list of `template` for each answer of a formula, in the order found. Every other word of the host's is stale
@@ -35,11 +24,12 @@ impl<S: Storage> Agent<S> {
         let routine = self.terms.image().solver(Name::True.word()).ok_or(Fault::Unsupported)?;
         let answers = self.terms.variable(Name::Anonymous.word())?;
         let call = self.terms.structure(Action::Findall.word(), &[template, formula, answers])?;
-        let (search, trail, current) = (self.roots.search, self.terms.trail, self.roots.agenda.current.0);
+        let (search, trail, current) = (self.roots.search, self.terms.trail, self.roots.agenda.current);
+        let selecting = if self.phase == Phase::Select { self.roots.selection.event } else { Ref::NONE };
         let words: [Word; size_of::<Interrupted>() / 4] =
-            bytemuck::cast(Interrupted { search, trail, current, name: self.roots.name, answers });
+            bytemuck::cast(Interrupted { search, trail, current, selecting, name: self.roots.name, answers });
         self.roots.interrupted = self.terms.heap.object(Kind::Table, words)?;
-        let registers = (self.pc, self.phase, self.furthest, self.turn_is_over, self.overrun.take());
+        let registers = (self.pc, self.phase, self.furthest, self.turn_is_over, self.overrun.take(), self.fuel);
         self.take_up(Ref::NONE);
         (self.roots.name, self.phase, self.fuel) = (name, Phase::Query, self.terms.image().limit(Limit::Work));
         let stop = self.enter_routine(Environment { routine, ..Environment::default() }).and_then(|environment| {
@@ -47,11 +37,11 @@ impl<S: Storage> Agent<S> {
             self.fill_slot(0, call)?;
             self.execute(host)
         });
-        let saved: Interrupted =
-            bytemuck::cast_slice(self.terms.heap.fields(core::mem::take(&mut self.roots.interrupted)))[0];
+        let saved = self.interrupted();
+        self.roots.interrupted = Word::NULL;
         (self.roots.search, self.terms.trail, self.roots.name) = (saved.search, saved.trail, saved.name);
-        self.roots.agenda.current = Ref::new(saved.current);
-        (self.pc, self.phase, self.furthest, self.turn_is_over, self.overrun) = registers;
+        self.roots.agenda.current = saved.current;
+        (self.pc, self.phase, self.furthest, self.turn_is_over, self.overrun, self.fuel) = registers;
         match stop? {
             Stop::Done => Ok(self.terms.follow(saved.answers)),
             Stop::Failed => Ok(Word::NIL),

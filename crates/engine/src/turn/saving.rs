@@ -6,7 +6,7 @@ use bytemuck::Pod;
 
 use crate::agent::{Agent, Phase, Roots, Sleep};
 use crate::image::{Limit, feature};
-use crate::storage::{Buffer, Storage};
+use crate::storage::{Buffer, Storage, heap_size_for};
 use crate::terms::Terms;
 
 const PHASES: [Phase; 7] =
@@ -31,7 +31,8 @@ impl<S: Storage> Agent<S> {
         let (mut agent, mut words) = (Self::resting(Terms::new(image), Roots::default()), words.iter());
         agent.exchange_registers(&mut |_| words.next().copied().unwrap_or(0));
         agent.features &= !feature::FOLLOWED;
-        let length = words.next().filter(|&&length| length <= agent.terms.image().limit(Limit::Memory))?;
+        let length =
+            words.next().filter(|&&length| length <= heap_size_for(agent.terms.image().limit(Limit::Memory)))?;
         let heap = &mut agent.terms.heap;
         heap.words.resize(*length as usize);
         heap.words.get_mut(..heap.top).filter(|used| used.len() == words.len())?.copy_from_slice(words.as_slice());
@@ -53,9 +54,15 @@ impl<S: Storage> Agent<S> {
             .for_each(|word| *word = exchange(*word));
         [&mut heap.top, &mut heap.threshold].into_iter().for_each(|mark| *mark = exchange(*mark as u32) as usize);
         self.slots.overflows.iter_mut().for_each(|count| *count = exchange(u32::from(*count)) as u8);
-        [&mut self.turn_is_over, &mut self.handles_mail, &mut self.scope_has_ended, &mut self.has_skipped]
-            .into_iter()
-            .for_each(|flag| *flag = exchange(u32::from(*flag)) != 0);
+        [
+            &mut self.turn_is_over,
+            &mut self.handles_mail,
+            &mut self.scope_has_ended,
+            &mut self.has_skipped,
+            &mut self.owes_fuel,
+        ]
+        .into_iter()
+        .for_each(|flag| *flag = exchange(u32::from(*flag)) != 0);
         self.phase = PHASES[exchange(self.phase as u32) as usize % PHASES.len()];
         self.sleep = SLEEPS[exchange(self.sleep as u32) as usize % SLEEPS.len()];
         self.overrun = Limit::from_number(exchange(self.overrun.map_or(u32::MAX, |limit| limit as u32)));

@@ -44,6 +44,7 @@ impl<S: Storage> Agent<S> {
         self.features = self.terms.image().section(Section::Features);
         if self.has_option(option::WORLD) {
             self.features = self.features & !feature::BOUNDED | feature::IS_WORLD;
+            self.terms.heap.lift_quota();
         }
         let largest = if self.terms.has_only_integers() { (1 << 30) - 1 } else { EXACT };
         self.largest_whole = bytemuck::cast::<i64, [u32; 2]>(largest).into();
@@ -61,10 +62,12 @@ impl<S: Storage> Agent<S> {
         Ok(())
     }
 
-    /// Gains its initial beliefs and goals, as its first turn would.
+    /// Gains its initial beliefs and goals ahead of its first turn, which still pays the fuel for that.
     pub fn begin(&mut self, host: &mut dyn Host<S>) -> Result<()> {
-        self.fuel = self.terms.image().limit(Limit::Work);
+        let work = self.terms.image().limit(Limit::Work);
+        self.fuel = work;
         while self.phase == Phase::Step && self.search(host)? {}
+        (self.fuel, self.owes_fuel) = (work - self.fuel, true);
         self.tell_overflows(host);
         Ok(())
     }
@@ -83,6 +86,7 @@ impl<S: Storage> Agent<S> {
             fuel: 0,
             turn_is_over: false,
             has_news: false,
+            owes_fuel: false,
             overrun: None,
             has_skipped: false,
             is_inquiring: false,
@@ -105,8 +109,8 @@ impl<S: Storage> Agent<S> {
         let mut roots = Roots { agenda: Agenda::default(), ..self.roots };
         roots.search = Search::default();
         let mut child = Agent::resting(self.terms.clone(), roots);
-        (child.program, child.features, child.largest_whole) =
-            (self.program, self.terms.image().section(Section::Features), self.largest_whole);
+        let features = self.terms.image().section(Section::Features) | self.features & feature::GAINED;
+        (child.program, child.features, child.largest_whole) = (self.program, features, self.largest_whole);
         (child.handles_mail, child.serials) = (self.handles_mail, self.serials);
         (child.terms.trail, child.roots.selection) = Default::default();
         child.roots.name = child.terms.atom(name)?;

@@ -4,7 +4,7 @@ use crate::agent::Agent;
 use crate::beliefs::Subject;
 use crate::fault::{Fault, Result};
 use crate::host::{Compile, Host};
-use crate::image::{Action, Name, OTHER_PREDICATE, Trigger, Word, change, feature, option};
+use crate::image::{Action, Name, OTHER_PREDICATE, Op, Trigger, Word, change, feature, option};
 use crate::queries::Flow;
 use crate::storage::Storage;
 use crate::target::{part, reaches};
@@ -89,7 +89,7 @@ impl<S: Storage> Agent<S> {
         let fact = self.sourced(predicate, literal)?;
         if self.uses(feature::TRACED) {
             let any = self.terms.most_general(fact.parts.core)?;
-            host.changing(&mut self.terms, Some(any));
+            self.trace_change(host, any);
         }
         self.disbelieve(fact, fact.with(self.terms.functor(fact.parts.core), fact.parts.annotations))?;
         if reaches(part::HEAP) {
@@ -110,7 +110,7 @@ impl<S: Storage> Agent<S> {
 
     #[inline(never)]
     pub(super) fn add_rule_step(&mut self, host: &mut dyn Host<S>, predicate: u32) -> Result<Flow> {
-        self.trace_change(host, Word::NIL);
+        self.trace_effects(host, Op::AddRule.effects());
         let (rule, head, change) = (self.build()?, self.build()?, self.fetch());
         self.learn_rule(self.subject(predicate, head)?, rule, change & change::LAST != 0).map(|()| Flow::Inferred)
     }

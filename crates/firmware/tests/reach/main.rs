@@ -1,4 +1,4 @@
-//! Leaving out what a program cannot reach changes nothing that it does.
+//! Neither the mode of a host, nor leaving out what a program cannot reach, changes what it does or spends.
 //!
 //! Compiling an engine for each program would take hours. So this test is itself a copy of the engine and of the
 //! device's layer, whose reach is a variable. Each program runs on it and on the desktop's engine, and both must agree.

@@ -1,7 +1,8 @@
 use conatus_compiler::{Build, Signature};
 use conatus_engine::image::{Action, Limit};
 use conatus_engine::{
-    ActionId, Agent, Growing, Host, Message, Mishap, Needs, Outcome, Parcel, Parts, Result, Shape, Terms, Turn, Word,
+    ActionId, Agent, Growing, Host, Message, Mishap, Moment, Needs, Outcome, Parcel, Parts, Result, Shape, Terms, Turn,
+    Word,
 };
 
 use crate::scene::{Scene, TURNS};
@@ -46,12 +47,20 @@ impl Host<Growing> for Desktop {
         result.map_or(Outcome::Pending, outcome)
     }
 
+    fn puts_off(&mut self, _: Option<Action>) -> bool {
+        true
+    }
+
+    fn moment(&mut self, agent: &mut Agent<Growing>, _: Moment) {
+        agent.beliefs().unwrap();
+    }
+
     fn cancel(&mut self, id: ActionId) {
         self.scene.cancel(id.0);
     }
 
     fn overflowed(&mut self, limit: Limit) {
-        self.scene.log.push(format!("overflow {limit:?}"));
+        self.scene.overflows.push(format!("overflow {limit:?}"));
     }
 
     fn print(&mut self, text: &str, _: bool) {
@@ -95,19 +104,30 @@ fn literal(terms: &mut Terms<Growing>, Signature { name, negated, arity }: &Sign
     terms.literal(Parts { negated: *negated, ..Parts::plain(core) }).unwrap()
 }
 
-/// Gives nothing if some turn runs out of fuel. The desktop's shortcuts save inferences, so it may get further then.
-///
-/// With `needs`, each turn is measured as the checker measures it.
-pub(crate) fn run(
-    scene: Scene,
-    build: &Build,
-    mail: &[(&str, &str)],
-    mut needs: Option<&mut Needs>,
-) -> Option<Vec<String>> {
+/// How a host runs the engine. None may change what an agent does, or what that costs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Mode {
+    Plain,
+    /// As the checker does.
+    Traced,
+    /// As the checker does for `--bounds`, with a collection after each turn.
+    Measured,
+    /// As the inspector does.
+    Followed,
+    /// As another thread does.
+    Ahead,
+}
+
+/// What an agent does and spends in each turn, and what it needs if it is measured.
+pub(crate) fn run(scene: Scene, build: &Build, mail: &[(&str, &str)], mode: Mode) -> (Vec<String>, Needs) {
+    let mut needs = Needs::default();
     let name = build.entries[0].names().next().unwrap();
     let mut agent = Agent::<Growing>::new(build.image.clone(), 0, &name).unwrap();
-    if needs.is_some() {
-        agent.measure();
+    match mode {
+        Mode::Traced => agent.trace(),
+        Mode::Measured => agent.measure(),
+        Mode::Followed => agent.follow(true),
+        Mode::Plain | Mode::Ahead => {}
     }
     let (mut told, mut host) =
         (scene.readings.clone(), Desktop { scene, name, own_mail: Vec::new(), has_stopped: false });
@@ -130,18 +150,24 @@ pub(crate) fn run(
             }
         }
         told = said;
-        let turn = agent.turn(&mut host).unwrap();
+        let turn = match mode {
+            Mode::Ahead => {
+                agent.turn_ahead(&mut host).unwrap().unwrap_or_else(|| agent.finish_turn(&mut host).unwrap())
+            }
+            _ => agent.turn(&mut host).unwrap(),
+        };
+        let goes_on = host.scene.spend(agent.fuel_used());
         host.own_mail.drain(..).for_each(|message| agent.deliver(message.parcel()).unwrap());
-        if let Some(needs) = &mut needs {
-            **needs = needs.max(agent.take_needs().unwrap());
+        if mode == Mode::Measured {
+            needs = needs.max(agent.take_needs().unwrap());
             agent.compact().unwrap();
         }
         match turn {
-            _ if host.has_stopped => break,
-            Turn::OutOfFuel => return None,
+            _ if host.has_stopped || !goes_on => break,
+
             Turn::Idle if !agent.has_work() => host.scene.rest(agent.next_deadline()),
-            Turn::Idle | Turn::Busy => {}
+            Turn::Idle | Turn::Busy | Turn::OutOfFuel => {}
         }
     }
-    Some(host.scene.log)
+    (host.scene.log, needs)
 }

@@ -42,7 +42,7 @@ impl Board for Wired<'_> {
     }
 
     fn overflowed(&mut self, what: Overflow) {
-        self.0.log.push(format!("overflow {what:?}"));
+        self.0.overflows.push(format!("overflow {what:?}"));
     }
 
     fn failed(&mut self, _: Place) {
@@ -65,7 +65,10 @@ pub(crate) fn run(mut scene: Scene, actions: &[Port], mail: &[(&str, &str)]) -> 
             let readings = reading.map(|value| vec![Reading::Integer(value); port.signature.arity]);
             device.set(sensor, readings.is_some(), &readings.unwrap_or_default());
         }
-        match device.step(&mut Wired(&mut scene, actions)) {
+        let wake = device.step(&mut Wired(&mut scene, actions));
+        let goes_on = scene.spend(device.fuel_used());
+        match wake {
+            _ if !goes_on => break,
             Wake::Now => {}
             Wake::At(deadline) => scene.rest(Some(deadline)),
             Wake::OnInput => scene.rest(None),

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use conatus_compiler::{Board, Disk, Files, Settings, Target, compile};
-use conatus_engine::image::{Limit, part};
+use conatus_engine::image::{Limit, Section, part};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
+use crate::on_desktop::Mode;
 use crate::program::AMPLE;
 use crate::scene::Scene;
 use crate::{on_desktop, on_device, program};
@@ -35,14 +36,17 @@ struct Trial<'a> {
     scene: Scene,
     slots: [u32; 3],
     stores: Stores,
+    /// The fuel of a turn, unless it is the default.
+    fuel: Option<u32>,
     mail: &'a [(&'a str, &'a str)],
 }
 
 /// What a program does on the desktop and on a device, and its parts there. Gives nothing if it is refused.
 fn compare(path: &Path, files: Arc<dyn Files>, trial: Trial<'_>) -> Option<([Vec<String>; 2], u32)> {
-    let Trial { mut scene, slots, stores, mail } = trial;
+    let Trial { mut scene, slots, stores, fuel, mail } = trial;
     let limits = Limit::CAPACITIES.into_iter().zip(slots);
     let settings = limits.fold(Settings::default(), |settings, (limit, value)| settings.with_limit(limit, value));
+    let settings = fuel.into_iter().fold(settings, Settings::with_fuel);
     let (has_late_actions, receives_messages) = (scene.has_late_actions, !mail.is_empty());
     let board = Board { infers_sensors: scene.is_lively, has_late_actions, receives_messages, ..Board::default() };
     let target = Target::of(vec![path.to_owned()]);
@@ -53,26 +57,29 @@ fn compare(path: &Path, files: Arc<dyn Files>, trial: Trial<'_>) -> Option<([Vec
     let settings = if device.reach.has(part::REALS) { settings } else { settings.with_integers() };
     let desktop = compile(&target, &settings.with_environment(), files).build?;
     (scene.sensors, scene.readings) = (device.sensors.clone(), vec![None; device.sensors.len()]);
+    scene.fuel = desktop.image[Section::Fuel as usize];
+    let (expected, _) = on_desktop::run(scene.clone(), &desktop, mail, Mode::Plain);
     let mut needs = conatus_engine::Needs::default();
-    let mut expected =
-        on_desktop::run(scene.clone(), &desktop, mail, (stores == Stores::Proved).then_some(&mut needs))?;
+    let is_wanted = |&mode: &Mode| fuel.is_some() || (mode == Mode::Measured && stores == Stores::Proved);
+    for mode in [Mode::Traced, Mode::Followed, Mode::Ahead, Mode::Measured].into_iter().filter(is_wanted) {
+        let log;
+        (log, needs) = on_desktop::run(scene.clone(), &desktop, mail, mode);
+        assert_eq!(first_difference(&[expected.clone(), log]), None, "{mode:?}");
+    }
     let sizes = match stores {
         Stores::Ample => AMPLE,
         Stores::Heap(words) => [words, AMPLE[1], AMPLE[2]],
         Stores::Proved => conatus_firmware::proved_stores(needs).map(|(_, size)| size as usize),
     };
     program::load(&build, slots, sizes);
-    let mut actual = on_device::run(scene, &device.actions, mail);
-    for log in [&mut expected, &mut actual] {
-        log.dedup_by(|later, earlier| later == earlier && later.starts_with("idle"));
-    }
+    let actual = on_device::run(scene, &device.actions, mail);
     Some(([expected, actual], device.reach.parts))
 }
 
 fn first_difference([expected, actual]: &[Vec<String>; 2]) -> Option<String> {
     let at = (0..expected.len().max(actual.len())).find(|&at| expected.get(at) != actual.get(at))?;
     Some(format!(
-        "after {:?}\n  desktop {:?}\n  device  {:?}",
+        "after {:?}\n  plain {:?}\n  other {:?}",
         &expected[at.saturating_sub(5)..at],
         expected.get(at),
         actual.get(at)
@@ -87,9 +94,11 @@ fn every_agent_of_the_repository_does_what_it_does_on_the_desktop() {
     let paths = entries.map(|entry| entry.unwrap().into_path());
     let (mut compared, mut differences) = (0, Vec::new());
     for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == "asl")) {
-        for (is_lively, stores) in [(false, Stores::Ample), (true, Stores::Ample), (true, Stores::Proved)] {
+        for (is_lively, stores, fuel) in
+            [(false, Stores::Ample, None), (true, Stores::Ample, Some(7)), (true, Stores::Proved, None)]
+        {
             let trial =
-                Trial { scene: Scene { is_lively, ..Scene::default() }, slots: [32, 16, 32], stores, mail: &[] };
+                Trial { scene: Scene { is_lively, ..Scene::default() }, slots: [32, 16, 32], stores, fuel, mail: &[] };
             match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| compare(&path, Arc::new(Disk), trial))) {
                 Ok(None) => {}
                 Ok(Some((logs, _))) => {
@@ -148,6 +157,8 @@ const VOCABULARIES: &[[&[&str]; 3]] = &[
     [&["+!g"], &["q"], &[".drop_desire(g)", ".drop_all_desires", ".succeed_goal(h)", ".fail_goal(g)"]],
     [&["+!g"], &["q"], &[".send(hub, tell, p)", ".broadcast(achieve, m(X))", ".choose(X, [1, 2])", "c(0.5)"]],
     [&["+!h achieves p"], &["q"], &["achieve p", "maintain (p) { a; b }"]],
+    [&["+!h achieves p", "+!k achieves q & p"], &["q"], &["achieve (p & q)", "maintain (q & p) { a; !h }"]],
+    [&["+!g"], &["p & q & p"], &["for (.range(_, 1, 9) & q & p) { ?p }", "while (not s) { ?q }", "for (n(X)) { +q }"]],
 ];
 const PREAMBLES: &[&str] = &[
     "",
@@ -209,17 +220,23 @@ proptest! {
     #[test]
     fn features_work_together(source in programs(2..4, PREAMBLES), seed: u64, is_late: bool) {
         let mail: &[_] = if seed % 4 == 0 { &[("tell", "n"), ("achieve", "m"), ("askOne", "n"), ("untell", "n")] } else { &[] };
-        check(&source, Trial { scene: lively(seed, is_late), slots: [8, 4, 5], mail, stores: Stores::Ample })?;
+        check(&source, Trial { scene: lively(seed, is_late), slots: [8, 4, 5], mail, ..Trial::default() })?;
+    }
+
+    #[test]
+    fn every_mode_spends_the_same_fuel_in_each_turn(source in programs(0..4, PREAMBLES), seed: u64, is_late: bool, fuel in select(&[1, 2, 3, 5, 8, 20, 200][..])) {
+        let mail: &[_] = if seed % 4 == 0 { &[("tell", "n"), ("achieve", "m"), ("askOne", "n")] } else { &[] };
+        check(&source, Trial { scene: lively(seed, is_late), slots: [8, 4, 5], fuel: Some(fuel), mail, ..Trial::default() })?;
     }
 
     #[test]
     fn proved_stores_are_never_full(source in programs(1..4, PREAMBLES), seed: u64, is_late: bool) {
-        check(&source, Trial { scene: lively(seed, is_late), slots: [8, 4, 5], stores: Stores::Proved, mail: &[] })?;
+        check(&source, Trial { scene: lively(seed, is_late), slots: [8, 4, 5], stores: Stores::Proved, ..Trial::default() })?;
     }
 
     #[test]
     fn a_heap_that_is_too_small_is_no_panic(source in programs(1..4, PREAMBLES), seed: u64, heap in 8..400usize) {
-        let trial = Trial { scene: lively(seed, seed % 2 == 0), slots: [8, 4, 5], stores: Stores::Heap(heap), mail: &[] };
+        let trial = Trial { scene: lively(seed, seed % 2 == 0), slots: [8, 4, 5], stores: Stores::Heap(heap), ..Trial::default() };
         let compared = compare(Path::new("main.asl"), Arc::new(Source(source)), trial);
         prop_assert!(compared.is_none_or(|([_, actual], _)| !actual.is_empty()));
     }

@@ -2,8 +2,9 @@
 
 use conatus_compiler::Port;
 
-/// How many turns an agent gets.
+/// How many turns an agent gets, unless it has spent so much fuel before.
 pub(crate) const TURNS: usize = 400;
+const MOST_FUEL: u32 = 4000;
 
 #[derive(Clone, Default)]
 pub(crate) struct Scene {
@@ -17,6 +18,15 @@ pub(crate) struct Scene {
     pub(crate) sensors: Vec<Port>,
     /// The one value of all the arguments of each sensor that is present.
     pub(crate) readings: Vec<Option<i32>>,
+    /// The fuel of a turn.
+    pub(crate) fuel: u32,
+    pub(crate) spent: u32,
+    /// Whether the last turn has left some, so that the next begins by sensing.
+    pub(crate) has_left_fuel: bool,
+    /// Whether the agent may not have sensed the last change. A device keeps only the latest, so no other is made.
+    pub(crate) is_unsensed: bool,
+    /// They are told at the end of each part of a turn, and logged after the whole.
+    pub(crate) overflows: Vec<String>,
 }
 
 impl Scene {
@@ -46,12 +56,23 @@ impl Scene {
 
     /// Changes some sensors, and may end an action.
     pub(crate) fn change(&mut self) -> Option<(u32, bool)> {
-        for _ in 0..if self.is_lively && !self.readings.is_empty() { self.below(3) } else { 0 } {
+        for _ in 0..if self.is_lively && !self.readings.is_empty() && !self.is_unsensed { self.below(3) } else { 0 } {
+            self.is_unsensed = true;
             let (sensor, value) = (self.below(self.readings.len()), self.below(6) as i32);
             self.readings[sensor] =
                 (value < 3).then_some(if self.sensors[sensor].signature.arity > 0 { value } else { 0 });
         }
         (!self.pending.is_empty() && self.below(2) == 0).then(|| (self.pending.remove(0), self.below(8) != 0))
+    }
+
+    /// Ends a turn, and says whether the agent gets another.
+    pub(crate) fn spend(&mut self, fuel: u32) -> bool {
+        self.overflows.sort();
+        self.log.append(&mut self.overflows);
+        self.log.push(format!("fuel {fuel}"));
+        self.is_unsensed &= !std::mem::replace(&mut self.has_left_fuel, fuel < self.fuel);
+        self.spent += fuel;
+        self.spent < MOST_FUEL
     }
 
     /// Lets time pass while the agent is idle.

@@ -1,5 +1,6 @@
 //! Plan bodies: sequences, forks, statements and simple steps.
 
+use super::graphs::establishing;
 use super::terms::unary;
 use super::{Attempt, Parser};
 use crate::ast::{Join, Name, Span, Step, StepKind, StepOp, Term, TermKind, UnaryOp};
@@ -118,7 +119,7 @@ impl Parser<'_> {
         let outer = self.step_brackets.replace(self.open_brackets);
         let step = self.signed_term();
         self.step_brackets = outer;
-        steps.push(step?);
+        steps.push(establishing(step?));
         steps.last_mut().filter(|_| self.at(TokenKind::OpenBrace)).map_or(Ok(()), |step| self.guard_from(step))
     }
 

@@ -46,8 +46,8 @@ impl Draft {
     }
 
     /// Whether it is the turn that an agent which nothing has reached would take now.
-    pub(crate) fn holds_at(&self, time: &mut Time) -> bool {
-        !self.effects.is_void && self.effects.now.is_none_or(|now| time.admits(now))
+    pub(crate) fn holds_at(&self, time: &Time) -> bool {
+        !self.effects.is_void && self.effects.now.is_none_or(|now| now == time.now())
     }
 
     /// Makes it the agent's turn.
@@ -84,7 +84,12 @@ impl Host<Growing> for DraftHost<'_> {
     }
 
     fn now(&mut self) -> u64 {
-        *self.effects.now.get_or_insert_with(|| self.time.peek())
+        *self.effects.now.insert(self.time.now())
+    }
+
+    fn read_clock(&mut self) -> Result<u64> {
+        let now = self.now();
+        if self.time.is_virtual() { Ok(now) } else { self.refuse(Ok(now)) }
     }
 
     fn print(&mut self, text: &str, ends_line: bool) {

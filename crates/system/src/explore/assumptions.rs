@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use conatus_engine::Package;
+use conatus_engine::{Package, detail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::world::Key;
@@ -26,10 +26,16 @@ pub(super) enum Lookahead {
 pub(super) enum Finding {
     /// No more than this is sound.
     AtMost(Lookahead),
-    /// A turn was taken ahead, and read these predicates.
+    /// A turn was taken ahead, and read or changed these predicates.
     Used(Lookahead, Vec<u32>),
     /// A query reads the beliefs of this predicate.
     Observed(u32),
+    /// A query reads the goals of this predicate.
+    ObservedGoal(u32),
+    /// A program has read these [`detail`]s, or is so near to its memory limit that it could.
+    Read(u8),
+    /// A message has found no room, which its sender must be told.
+    MailRefused,
     /// An agent would perceive these, each with its predicate.
     Perceives(Arc<str>, FxHashSet<(u32, Package)>),
 }
@@ -38,6 +44,7 @@ pub(super) enum Finding {
 pub(super) struct Habits {
     pub(super) lookahead: Lookahead,
     pub(super) observed: FxHashSet<u32>,
+    pub(super) observed_goals: FxHashSet<u32>,
     /// The predicates whose percepts are not always the same.
     pub(super) changing: FxHashSet<u32>,
     used: Lookahead,
@@ -62,20 +69,51 @@ pub(super) struct Assumptions {
     first_percepts: FxHashMap<Arc<str>, FxHashSet<(u32, Package)>>,
     pub(super) are_broken: bool,
     unknown: Habits,
+    /// The [`detail`]s that states keep.
+    pub(super) details: u8,
+    /// Whether a message can be refused, so that its receiver takes part in the move that sends it.
+    pub(super) refuses_mail: bool,
 }
 
 impl Default for Habits {
     fn default() -> Self {
-        let (observed, changing, used, relied_on) = Default::default();
-        Habits { lookahead: Lookahead::Always, observed, changing, used, relied_on }
+        let (observed, observed_goals, changing, used, relied_on) = Default::default();
+        Habits { lookahead: Lookahead::Always, observed, observed_goals, changing, used, relied_on }
     }
 }
 
 impl Assumptions {
     pub(super) fn new(merges: bool) -> Self {
-        let observed = FxHashSet::from_iter([Key::ANYTHING.predicate]);
-        let cautious = Habits { lookahead: Lookahead::Never, observed, ..Habits::default() };
-        Assumptions { unknown: if merges { Habits::default() } else { cautious }, ..Assumptions::default() }
+        let mut assumptions = Assumptions::default();
+        if !merges {
+            assumptions.stop_merging();
+        }
+        assumptions
+    }
+
+    fn all_habits(&mut self) -> impl Iterator<Item = &mut Habits> {
+        self.programs.values_mut().chain([&mut self.unknown])
+    }
+
+    fn stop_merging(&mut self) {
+        self.forbid_lookahead();
+        self.all_habits().for_each(|habits| _ = habits.observed.insert(Key::ANYTHING.predicate));
+    }
+
+    /// Has no turn of any program be taken ahead.
+    pub(super) fn forbid_lookahead(&mut self) {
+        self.are_broken |= self.programs.values().any(|habits| habits.used > Lookahead::Never);
+        self.all_habits().for_each(|habits| habits.lookahead = Lookahead::Never);
+    }
+
+    fn keep(&mut self, mut details: u8) {
+        if details & detail::LAYOUT != 0 {
+            // A longer number takes more room, and so does a percept.
+            details |= detail::MESSAGE_NUMBERS;
+            self.stop_merging();
+        }
+        self.are_broken |= details & !self.details != 0;
+        self.details |= details;
     }
 
     pub(super) fn of(&self, program: u32) -> &Habits {
@@ -94,6 +132,9 @@ impl Assumptions {
                 self.are_broken |=
                     !habits.observed.contains(&Key::ANYTHING.predicate) && habits.observed.insert(predicate);
             }
+            Finding::ObservedGoal(predicate) => self.are_broken |= habits.observed_goals.insert(predicate),
+            Finding::Read(details) => return self.keep(details),
+            Finding::MailRefused => self.are_broken |= !std::mem::replace(&mut self.refuses_mail, true),
             Finding::Perceives(name, percepts) => {
                 let first = self.first_percepts.entry(name).or_insert_with(|| percepts.clone());
                 habits.changing.extend(first.symmetric_difference(&percepts).map(|&(predicate, _)| predicate));

@@ -81,17 +81,20 @@ pub(super) struct Catalogue {
     pub(super) last_steps: IndexSet<LastStep, FxBuildHasher>,
     pub(super) facts: Facts,
     pub(super) bytes: usize,
+    /// Whether any mind has a deadline.
+    pub(super) has_timers: bool,
 }
 
 impl Catalogue {
     pub(super) fn new() -> Self {
         let (minds, societies, jobs, messages, facts, bytes) = Default::default();
         let last_steps = IndexSet::from_iter([LastStep::default()]);
-        Catalogue { minds, societies, jobs, messages, last_steps, facts, bytes }
+        Catalogue { minds, societies, jobs, messages, last_steps, facts, bytes, has_timers: false }
     }
 
     /// The number that a state has for a mind.
     pub(super) fn number_mind(&mut self, seat: Seat, mind: Keyed<Box<Mind>>) -> u32 {
+        self.has_timers |= mind.part.delay().is_some();
         self.minds.resize_with(self.minds.len().max(seat.0 as usize + 1), Shelf::default);
         shelve(&mut self.minds[seat.0 as usize], mind, &mut self.bytes) + 1
     }

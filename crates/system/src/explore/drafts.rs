@@ -1,17 +1,20 @@
 //! Reading off what a move has changed in a directed system.
 
-use conatus_engine::{Package, Result, Turn};
+use conatus_engine::{Package, Result, Turn, detail};
 
 use super::assumptions::{Finding, Lookahead};
 use super::catalogue::{Job, Keyed, LastStep, Society};
 use super::facts::Fact;
 use super::memo::Operation;
+use super::memory_limit;
 use super::mind::{Mind, encode, unseat_mind};
 use super::study::{Study, text_of};
 use crate::Agent;
 use crate::probe::{Fate, Notes};
 use crate::roster::Seat;
 use crate::system::System;
+
+use crate::tickets::is_made_by;
 
 /// An [`Effect`](super::memo::Effect) whose parts have no numbers yet.
 #[derive(Default)]
@@ -24,6 +27,8 @@ pub(super) struct Draft {
     pub(super) last_step: LastStep,
     /// Whether it has an action, a message or an event.
     pub(super) acts: bool,
+    pub(super) glimpses: Vec<(Seat, Keyed<Box<Mind>>)>,
+    pub(super) is_optional: bool,
 }
 
 impl Study<'_> {
@@ -45,6 +50,10 @@ impl Study<'_> {
 
     pub(super) fn read_world(&mut self, system: &mut System, before: &mut Agent, draft: &mut Draft) -> Result<()> {
         let Some(world) = &mut system.world else { return Ok(()) };
+        if memory_limit(&self.space.build).is_some() {
+            let needs = world.engine().take_needs()?;
+            self.check_memory("the world", needs);
+        }
         let changed: indexmap::IndexSet<_> = draft.notes.changed_facts.drain(..).collect();
         for bare in changed {
             let [old, new] = [&mut *before, world.engine()].map(|engine| stored_fact(engine, &bare));
@@ -99,7 +108,8 @@ impl Study<'_> {
             }
             let is_new = old.is_none() || self.operation == Operation::Begin;
             if let Some((_, old)) = old.filter(|_| !is_new && actor != Some(seat)) {
-                if encode(&mut mind)? == encode(&mut Mind::clone(old))? {
+                let details = self.space.assumptions.details;
+                if encode(&mut mind, details)? == encode(&mut Mind::clone(old), details)? {
                     continue;
                 }
                 self.lesson.findings.push((program, Finding::AtMost(Lookahead::Never)));
@@ -122,7 +132,12 @@ impl Study<'_> {
             Society { roster: system.roster.without_agents(), seats, directory: system.directory, notices, is_stopped };
         let stays = |seat, serial| society.roster.members().any(|(own, member)| own == seat && member.serial == serial);
         let old = self.space.catalogue.society(self.state).roster.members();
-        let left = old.filter(|&(seat, member)| !stays(seat, member.serial)).map(|(seat, _)| seat).collect();
+        let left: Vec<_> = old.filter(|&(seat, member)| !stays(seat, member.serial)).map(|(seat, _)| seat).collect();
+        // The next agent of that name counts from one again, and may get the reply to an ask of this one.
+        let others = self.space.catalogue.minds_of(self.state).filter(|(seat, _)| !left.contains(seat));
+        if others.flat_map(|(_, mind)| &mind.tickets).any(|&number| left.iter().any(|&seat| is_made_by(number, seat))) {
+            self.note_read(detail::MESSAGE_NUMBERS);
+        }
         draft.society = Some((Keyed { key: society.key(), bytes: 256 * seats, part: society }, left));
     }
 }

@@ -2,15 +2,27 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use conatus_engine::Result;
+use conatus_engine::image::Action;
+use conatus_engine::{Result, detail};
 
 use super::Space;
 use super::state::State;
 use super::story::facts_of;
+use super::study::text_of;
 
 /// How many states of a path are looked at.
 const SAMPLES: usize = 48;
 const QUEUES: [&str; 4] = ["event queue", "mailbox", "set of intentions", "stack of goals"];
+
+/// The details that can keep a loop from coming back to a state, and why a state has each.
+const KEPT: [(u8, &str); 3] = [
+    (
+        detail::MESSAGE_NUMBERS,
+        "states keep the numbers in the identifiers of messages, as a program can tell them apart",
+    ),
+    (detail::INTENTION_NUMBERS, "states keep the numbers of intentions, as a program reads them; `_` does not"),
+    (detail::LAYOUT, "states keep the layout of each heap, as an agent is near its memory limit"),
+];
 
 /// The size of one thing in each sample, its values, and the samples in which it had a new one.
 #[derive(Default)]
@@ -38,7 +50,8 @@ impl Space {
             let is_restless = (1..3).all(|part| course.novelties.iter().filter(|&&at| third(at) == part).count() > 1);
             is_restless.then(|| format!("{name} keeps taking new values"))
         };
-        courses.into_iter().filter_map(describe).collect()
+        let kept = KEPT.iter().filter(|(detail, _)| self.assumptions.details & detail != 0);
+        courses.into_iter().filter_map(describe).chain(kept.map(|&(_, text)| text.to_owned())).collect()
     }
 
     fn sample(&self, bytes: &[u8], position: usize, courses: &mut BTreeMap<String, Course>) -> Result<()> {
@@ -51,7 +64,14 @@ impl Space {
                 courses.entry(format!("the {queue} of {}", agent.name())).or_default().sizes.insert(position, size);
             }
             let goals = courses.entry(format!("the goal of {}", agent.name())).or_default();
-            super::story::goals_of(&mut agent)?.into_iter().for_each(|goal| goals.note(goal, position));
+            let (mut rest, terms) = (super::story::goals(&mut agent, Action::Desire)?, agent.terms());
+            while let Some(goal) = terms.next_item(&mut rest) {
+                goals.note(text_of(terms, goal)?, position);
+            }
+            if let Some(random) = mind.random {
+                let name = format!("the random generator of {}, which `.set_random_seed` has fixed,", agent.name());
+                courses.entry(name).or_default().note(format!("{random:?}"), position);
+            }
             owners.push((agent.name().to_owned(), agent));
         }
         courses.entry("the number of agents".to_owned()).or_default().sizes.insert(position, owners.len() - 1);

@@ -48,9 +48,7 @@ impl Space {
             obstacle = obstacle.or(lesson.obstacle.take());
             self.learn_one(&lack, lesson).map_err(Obstacle::Fault)?;
         }
-        if self.assumptions.are_broken {
-            self.incidents.clear();
-            self.start_again();
+        if !self.keep_standing() {
             return Ok(false);
         }
         obstacle.map_or(Ok(true), Err)
@@ -99,6 +97,7 @@ impl Space {
         let minds =
             draft.minds.into_iter().map(|(seat, mind, thoughts)| (seat, catalogue.number_mind(seat, mind), thoughts));
         let minds = minds.collect();
+        let glimpses = draft.glimpses.into_iter().map(|(seat, mind)| catalogue.number_mind(seat, mind)).collect();
         let mail = draft
             .notes
             .mail
@@ -113,6 +112,8 @@ impl Space {
             society,
             started,
             acts: draft.acts,
+            glimpses,
+            is_optional: draft.is_optional,
             last_step: catalogue.last_steps.insert_full(draft.last_step).0 as u32,
         })
     }

@@ -4,7 +4,7 @@
 //! between them. So each turn that nobody could notice or disturb is taken at once, up to its action. And a percept
 //! that the agent does not react to is left out of its mind, as it will perceive afresh before it looks.
 
-use conatus_engine::{Package, Result, Turn};
+use conatus_engine::{Needs, Package, Result, Turn};
 use rustc_hash::FxHashSet;
 
 use super::assumptions::{Finding, Habits, Lookahead};
@@ -38,6 +38,10 @@ fn predicate_of(agent: &mut Agent, percept: &Package) -> Result<u32> {
 
 /// Leaves out the percepts that neither the agent nor a query would miss.
 fn forget_percepts(mind: &mut Mind, habits: &Habits) -> Result<()> {
+    // Perceiving one again would have the guards tested before a waiting action starts.
+    if mind.blocked.iter().any(|&(id, _)| mind.agent.is_guarded(id)) {
+        return Ok(());
+    }
     for percept in std::mem::take(&mut mind.percepts) {
         let is_observed = habits.is_observed(predicate_of(&mut mind.agent, &percept)?);
         let literal = mind.agent.terms().import(percept.parcel())?;
@@ -54,7 +58,7 @@ impl<'a> Study<'a> {
     }
 
     /// Runs something that is no part of the move, and gives its notes.
-    fn aside<T>(&mut self, notes: Notes, run: impl FnOnce() -> T) -> (T, Notes) {
+    pub(super) fn aside<T>(&mut self, notes: Notes, run: impl FnOnce() -> T) -> (T, Notes) {
         let outer = self.probe.replace(notes);
         let result = run();
         let mut notes = self.probe.replace(outer);
@@ -100,7 +104,7 @@ impl<'a> Study<'a> {
                 world.seat(seat, &[], mind.blocked.clone());
                 let attempt = || world.try_waiting((seat, &name), id, &mut mind.agent.clone(), 0);
                 let (starts, notes) = self.aside(Notes::default(), attempt);
-                options += usize::from(starts? || notes.choices.answers().len() > 0);
+                options += usize::from(starts?.is_some() || notes.choices.answers().len() > 0);
             }
             self.lesson.findings.extend((options > 1).then_some((program, Finding::AtMost(Lookahead::WhileFree))));
         }
@@ -127,7 +131,7 @@ impl<'a> Study<'a> {
     ) -> Result<(Keyed<Box<Mind>>, u32)> {
         let program = system.roster[seat].birth.program;
         let (habits, mut thoughts, mut key) = (self.habits(program), 0, Vec::new());
-        self.measure(system, seat, &mut mind)?;
+        let (details, mut needs) = (self.space.assumptions.details, self.measure(system, seat, &mut mind)?);
         while thoughts < MOST_THOUGHTS && key.is_empty() {
             let lookahead = if mind.agent.is_acting() { Lookahead::Always } else { Lookahead::WhileFree };
             if lookahead > habits.lookahead || !self.may_think(system, seat, &mut mind, is_new && thoughts == 0)? {
@@ -139,15 +143,17 @@ impl<'a> Study<'a> {
             }
             for Thought { mind, notes, .. } in &mut outcomes {
                 self.note_turn(program, mind, notes);
-                self.measure(system, seat, mind)?;
-                self.lesson.findings.push((program, Finding::Used(lookahead, std::mem::take(&mut notes.reads))));
+                needs = needs.max(self.measure(system, seat, mind)?);
+                self.lesson
+                    .findings
+                    .push((program, Finding::Used(lookahead, [&notes.reads[..], &notes.writes].concat())));
             }
             if outcomes.len() > 1 {
                 // To choose now would multiply states. But minds with the same choices and outcomes are alike.
                 key.push(u8::MAX);
                 for Thought { mut mind, notes, .. } in outcomes {
                     forget_percepts(&mut mind, habits)?;
-                    let outcome = encode(&mut mind)?;
+                    let outcome = encode(&mut mind, details)?;
                     let lengths = [outcome.len(), notes.choices.answers().len()].map(|length| length as u32);
                     key.extend(
                         lengths.into_iter().chain(notes.choices.answers()).flat_map(u32::to_le_bytes).chain(outcome),
@@ -159,16 +165,20 @@ impl<'a> Study<'a> {
             }
         }
         forget_percepts(&mut mind, habits)?;
-        let own = encode(&mut mind)?;
+        let own = encode(&mut mind, details)?;
+        self.check_nearness(needs, own.len());
         let bytes = mind.agent.compact()? + 64 * (mind.percepts.len() + mind.blocked.len());
         Ok((Keyed { key: if key.is_empty() { own } else { key }.into(), part: Box::new(mind), bytes }, thoughts))
     }
 
-    fn measure(&mut self, system: &System, seat: Seat, mind: &mut Mind) -> Result<()> {
-        if self.space.options.measures_needs {
-            self.lesson.needs.push((system.roster[seat].name.clone(), mind.agent.take_needs()?));
+    fn measure(&mut self, system: &System, seat: Seat, mind: &mut Mind) -> Result<Needs> {
+        if !self.space.options.measures_needs {
+            return Ok(Needs::default());
         }
-        Ok(())
+        let (name, needs) = (&system.roster[seat].name, mind.agent.take_needs()?);
+        self.check_memory(name, needs);
+        self.lesson.needs.push((name.clone(), needs));
+        Ok(needs)
     }
 
     /// A new agent reacts to its first percepts in any case, so those do not count as coming between.
@@ -189,7 +199,7 @@ impl<'a> Study<'a> {
             System::empty(system.build.clone(), system.options.clone(), system.world.take(), system.probe.clone());
         trial.roster = system.roster.without_agents();
         trial.roster.all_seats().for_each(|seat| trial.schedule.admit(seat));
-        trial.time.hold(mind.now);
+        trial.time.set(mind.now);
         let (mut choices, mut outcomes) = (Choices::default(), Vec::new());
         let outcomes = loop {
             seat_mind(&mut trial, seat, mind.clone());
@@ -202,7 +212,7 @@ impl<'a> Study<'a> {
                 && !(notes.is_shared || notes.has_taken_ticket || notes.refusal.is_some() || listener.has_overflowed)
                 && notes.mail.is_empty()
                 && notes.cancelled.is_empty()
-                && !notes.reads.iter().any(|&predicate| habits.may_change(predicate))
+                && !notes.reads.iter().chain(&notes.writes).any(|&predicate| habits.may_change(predicate))
                 && !notes.writes.iter().any(|&predicate| habits.is_observed(predicate));
             let Some(mind) = unseat_mind(&mut trial, seat, mind.now).filter(|_| is_hidden) else { break None };
             let answers: Vec<_> = notes.choices.answers().collect();

@@ -70,6 +70,10 @@ pub(super) struct Effect {
     pub(super) started: Option<Running>,
     pub(super) last_step: u32,
     pub(super) acts: bool,
+    /// The minds that queries could see in the course of a turn.
+    pub(super) glimpses: Box<[u32]>,
+    /// Whether the same turn could also have changed nothing, after which a run need not give another.
+    pub(super) is_optional: bool,
 }
 
 type Answer = Box<[u64]>;

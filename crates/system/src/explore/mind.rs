@@ -4,6 +4,7 @@ use conatus_engine::{ActionId, Package, Result};
 
 use super::study::text_of;
 use crate::Agent;
+use crate::random::Random;
 use crate::roster::Seat;
 use crate::system::System;
 
@@ -19,9 +20,18 @@ pub(super) struct Mind {
     pub(super) is_resting: bool,
     /// The numbers of the message identifiers that it holds.
     pub(super) tickets: Vec<u32>,
+    /// Its random numbers, once it has seeded them.
+    pub(super) random: Option<Random>,
+    /// Whether a wait will tell it how much time has passed.
+    pub(super) is_timing: bool,
 }
 
 impl Mind {
+    /// An agent that has perceived nothing, and waits for no action.
+    pub(super) fn new(agent: Agent, now: u64) -> Self {
+        let (percepts, blocked, is_resting, tickets, random, is_timing) = Default::default();
+        Mind { agent, now, percepts, blocked, is_resting, tickets, random, is_timing }
+    }
     /// The ticks until time alone gives it something to do.
     #[inline]
     pub(super) fn delay(&self) -> Option<u64> {
@@ -34,23 +44,28 @@ impl Mind {
 }
 
 pub(super) fn seat_mind(system: &mut System, seat: Seat, mind: Mind) {
-    system.roster[seat].agent = Some(Box::new(mind.agent));
+    let member = &mut system.roster[seat];
+    (member.agent, member.is_seeded) = (Some(Box::new(mind.agent)), mind.random.is_some());
+    member.random = mind.random.unwrap_or(member.random);
     if let Some(world) = &mut system.world {
         world.seat(seat, &mind.percepts, mind.blocked);
     }
 }
 
 pub(super) fn unseat_mind(system: &mut System, seat: Seat, now: u64) -> Option<Mind> {
-    let agent = *system.roster.get(seat)?.agent.take()?;
+    let mut agent = *system.roster.get(seat)?.agent.take()?;
+    agent.follow(false);
     let (percepts, blocked) = system.world.as_mut().map(|world| world.unseat(seat)).unwrap_or_default();
-    Some(Mind { agent, now, percepts, blocked, is_resting: false, tickets: Vec::new() })
+    Some(Mind { percepts, blocked, random: system.roster[seat].seeded_random(), ..Mind::new(agent, now) })
 }
 
 /// The canonical encoding of a mind, which also gets its tickets. Other agents may hold those, so they are not renumbered.
-pub(super) fn encode(mind: &mut Mind) -> Result<Vec<u8>> {
-    let mut key = vec![mind.is_resting.into()];
+pub(super) fn encode(mind: &mut Mind, details: u8) -> Result<Vec<u8>> {
+    let mut key = vec![mind.is_resting.into(), mind.random.is_some().into()];
+    key.extend(mind.random.into_iter().flat_map(Random::to_bytes));
     mind.agent.line_up_actions();
-    mind.tickets = mind.agent.encode_with_tickets(mind.now, &mut key)?;
+    mind.tickets = mind.agent.encode_in_detail(mind.now, details, &mut key)?;
+    mind.is_timing = mind.agent.is_timing()?;
     let terms = mind.agent.terms();
     let texts = mind.percepts.iter().map(|percept| terms.import(percept.parcel()).and_then(|it| text_of(terms, it)));
     let mut texts = texts.collect::<Result<Vec<_>>>()?;

@@ -2,13 +2,17 @@
 //!
 //! A [`Space`] knows no rule of the language. It finds out what a move does by making it in a directed [`System`], and
 //! remembers that for all states which agree on what the move looked at. It does no search itself.
+//!
+//! `docs/soundness.md` says why that, and each way in which states are merged, changes no verdict.
 
 mod assumptions;
 mod catalogue;
 mod drafts;
 mod facts;
 mod formulas;
+mod glimpses;
 mod growth;
+mod judging;
 mod learning;
 mod lookahead;
 mod memo;
@@ -22,10 +26,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use conatus_compiler::{Birth, Build};
+use conatus_engine::image::{Image, Limit};
 use conatus_engine::{Fault, Needs};
 use conatus_syntax::ast::Term;
 
-pub use formulas::built_in;
+pub use formulas::{built_in, for_each_lookup};
 pub use story::{Deed, Scene, retell};
 pub use study::Lesson;
 pub use successors::{Expansion, Lack, Mover, Step};
@@ -54,6 +59,8 @@ pub enum Obstacle {
     Unexplorable(Unexplorable, Option<Spot>),
     /// One move of this agent, or of the world, has too many ways to choose.
     Choices(Option<String>),
+    /// This agent, or the world, is near a memory limit that is too large to be exact.
+    Memory(String),
     /// A state cannot be encoded, or a formula cannot be judged.
     Fault(Fault),
     /// The system cannot be started.
@@ -80,6 +87,7 @@ pub struct Space {
     formulas: Vec<String>,
     tells_deeds: bool,
     tells_overflows: bool,
+    tells_minds: bool,
     assumptions: Assumptions,
     catalogue: Catalogue,
     memo: Memo,
@@ -94,14 +102,25 @@ pub fn directed(options: &Options) -> Options {
     Options { clock: Clock::Virtual, is_directed: true, until: None, event_rate: 0.0, ..options.clone() }
 }
 
+/// The memory limit of a build, if it is lower than a search could ever get.
+pub(crate) fn memory_limit(build: &Build) -> Option<u32> {
+    Some(Image(&build.image).limit(Limit::Memory)).filter(|&limit| limit < Limit::Memory.default_value())
+}
+
 impl Space {
+    /// Whether a query asks what agents believe, desire or intend.
+    pub fn tells_minds(&self) -> bool {
+        self.tells_minds
+    }
+
     /// The space of a system, in each of whose states these formulas are judged. Unless it merges states, each turn is
     /// a step of its own, and each mind has all its percepts.
     ///
     /// # Errors
     /// The system cannot be started, or a formula cannot be compiled.
     pub fn new(build: Arc<Build>, options: &Options, formulas: &[Term], merges: bool) -> Result<Space, Obstacle> {
-        let options = directed(options);
+        let mut options = directed(options);
+        options.measures_needs |= memory_limit(&build).is_some();
         let start = System::new(Arc::clone(&build), options.clone());
         let mut system = start.map_err(|error| Obstacle::Start(error.to_string()))?;
         if let Some((cause, spot)) = system.probe.as_ref().and_then(|probe| probe.notes().refusal.take()) {
@@ -124,6 +143,7 @@ impl Space {
             formulas: Vec::new(),
             tells_deeds: false,
             tells_overflows: false,
+            tells_minds: false,
             assumptions: Assumptions::new(merges),
             catalogue: Catalogue::new(),
             memo,
@@ -146,11 +166,27 @@ impl Space {
         catalogue::shelve(&mut self.catalogue.societies, society, &mut self.catalogue.bytes);
         let agents = self.founders.members().filter_map(|(seat, member)| Some((seat, *member.agent.clone()?)));
         let minds = agents.map(|(seat, agent)| {
-            let (percepts, blocked, tickets) = Default::default();
-            let part = Box::new(Mind { agent, now: 0, percepts, blocked, is_resting: false, tickets });
+            let part = Box::new(Mind::new(agent, 0));
             self.catalogue.number_mind(seat, Keyed { key: Box::default(), part, bytes: 0 })
         });
         self.unborn = State { minds: minds.collect(), ..State::default() };
+    }
+
+    /// Takes note that time passes while agents can move, so that it may come between any two turns. Says whether the
+    /// states so far still stand; if not, the search must begin again.
+    pub fn expect_overruns(&mut self) -> bool {
+        self.assumptions.forbid_lookahead();
+        self.keep_standing()
+    }
+
+    /// Forgets all states if an assumption has proved false, and says whether none has.
+    fn keep_standing(&mut self) -> bool {
+        let stands = !self.assumptions.are_broken;
+        if !stands {
+            self.incidents.clear();
+            self.start_again();
+        }
+        stands
     }
 
     /// About how many bytes it takes.

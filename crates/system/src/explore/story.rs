@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use conatus_compiler::Build;
 use conatus_engine::image::{Action, Limit, Name};
-use conatus_engine::{Growing, Host, Package, Parts, Result, Style, Word};
+use conatus_engine::{Growing, Host, Moment, Package, Parts, Result, Style, Word};
 
 use super::directed;
-use super::study::text_of;
+
 use crate::directed::{Happening, Move};
 use crate::incident::{Incident, Spot, show};
 use crate::observer::{Line, Observer};
@@ -16,6 +16,7 @@ use crate::options::Options;
 use crate::probe::{Fate, Notes};
 use crate::system::{Ending, System};
 use crate::tape::Tape;
+use crate::watching::Watcher;
 use crate::{Agent, Terms};
 
 /// An action, a message or an event.
@@ -42,7 +43,7 @@ pub struct Scene {
     pub deeds: Vec<Deed>,
     /// Each fact of the world that it changed, as `+fact` or `-fact`.
     pub world_changes: Vec<String>,
-    /// The same of the agent's beliefs, without its percepts.
+    /// The same of the agent's beliefs, without its percepts, and with those that came and went meanwhile.
     pub belief_changes: Vec<String>,
     /// What was printed.
     pub printed: Vec<String>,
@@ -50,6 +51,34 @@ pub struct Scene {
     pub incidents: Vec<Incident>,
     /// The agents and the limits that had no slot left.
     pub overflows: Vec<(String, Limit)>,
+    /// The agent's beliefs at each point of its turn at which they had changed.
+    glimpses: Vec<BTreeSet<String>>,
+}
+
+/// How many changes within one turn a scene looks at.
+const MOST_GLIMPSES: usize = 16;
+
+impl Watcher for Scene {
+    fn moment(&mut self, _: &System, agent: &mut Agent, moment: Moment) {
+        if matches!(moment, Moment::Step(_)) && self.glimpses.len() < MOST_GLIMPSES {
+            let beliefs = own_facts(agent.clone());
+            if self.glimpses.last() != Some(&beliefs) {
+                self.glimpses.push(beliefs);
+            }
+        }
+    }
+
+    fn world_event(&mut self, _: &str) {}
+}
+
+/// The facts that an agent does not merely perceive.
+fn own_facts(mut owner: Agent) -> BTreeSet<String> {
+    let facts = facts_of(&mut owner).unwrap_or_default();
+    facts.into_iter().map(|(_, fact)| fact).filter(|fact| !fact.ends_with("[source(percept)]")).collect()
+}
+
+fn changes<'a>(old: &'a BTreeSet<String>, new: &'a BTreeSet<String>) -> impl Iterator<Item = String> {
+    old.difference(new).map(|fact| format!("-{fact}")).chain(new.difference(old).map(|fact| format!("+{fact}")))
 }
 
 impl Observer for Scene {
@@ -63,6 +92,10 @@ impl Observer for Scene {
 
     fn overflowed(&mut self, agent: &str, limit: Limit) {
         self.overflows.push((agent.to_owned(), limit));
+    }
+
+    fn watcher(&mut self) -> Option<&mut dyn Watcher> {
+        Some(self)
     }
 }
 
@@ -89,11 +122,13 @@ pub(super) fn facts_of(agent: &mut Agent) -> Result<Vec<(String, String)>> {
     Ok(facts)
 }
 
-pub(super) fn goals_of(agent: &mut Agent) -> Result<Vec<String>> {
-    let goal = agent.terms().variable(Name::Anonymous.word())?;
-    let desire = agent.terms().structure(Action::Desire.word(), &[goal])?;
-    let (mut rest, terms) = (agent.query(&mut Nothing, goal, desire)?, agent.terms());
-    std::iter::from_fn(|| terms.next_item(&mut rest).map(|goal| text_of(terms, goal))).collect()
+/// A list of each answer of `.desire` or `.intend`, in any namespace.
+pub(super) fn goals(agent: &mut Agent, action: Action) -> Result<Word> {
+    let terms = agent.terms();
+    let [core, namespace] = [terms.variable(Name::Anonymous.word())?, terms.variable(Name::Anonymous.word())?];
+    let goal = terms.literal(Parts { namespace, ..Parts::plain(core) })?;
+    let call = terms.structure(action.word(), &[goal])?;
+    agent.query(&mut Nothing, goal, call)
 }
 
 struct Teller {
@@ -104,7 +139,8 @@ struct Teller {
 }
 
 /// Makes moves from the start, and tells what each does. With a tape, that is also a recording. The last scene has
-/// the intentions that are left, if the moves end in a state from which nothing more has to happen.
+/// the intentions that are left, if the moves end in a state from which nothing more has to happen. Beliefs that come
+/// and go within a turn are told if `shows_glimpses`.
 ///
 /// # Errors
 /// The system cannot be started, or the recording cannot be written.
@@ -113,12 +149,14 @@ pub fn retell(
     options: &Options,
     moves: &[Move],
     is_quiet: bool,
+    shows_glimpses: bool,
     tape: Option<Tape>,
 ) -> std::result::Result<Vec<Scene>, String> {
     let terms = Terms::new(Arc::clone(&build.image));
     let options = Options { measures_needs: false, ..directed(options) };
     let mut system = System::new(build, options).map_err(|error| error.to_string())?;
     tape.map_or(Ok(()), |tape| system.attach_tape(tape))?;
+    system.follow(shows_glimpses);
     let mut teller = Teller { system, terms, open: BTreeMap::new() };
     let mut scenes: Vec<_> = moves.iter().map(|chosen| teller.tell(chosen)).collect();
     let mut last = Scene { time: teller.system.now(), ..Scene::default() };
@@ -152,25 +190,20 @@ impl Teller {
             }
             Happening::Begin | Happening::Wait(_) | Happening::Notice(_) => Vec::new(),
         };
-        let after = self.facts(agent);
-        [scene.world_changes, scene.belief_changes] = [0, 1].map(|owner| {
-            let (old, new) = (&before[owner], &after[owner]);
-            old.difference(new)
-                .map(|fact| format!("-{fact}"))
-                .chain(new.difference(old).map(|fact| format!("+{fact}")))
-                .collect()
-        });
+        let [world, beliefs] = self.facts(agent);
+        scene.world_changes = changes(&before[0], &world).collect();
+        let glimpses = std::mem::take(&mut scene.glimpses);
+        let course = Vec::from_iter([&before[1]].into_iter().chain(&glimpses).chain([&beliefs]));
+        scene.belief_changes = course.windows(2).flat_map(|pair| changes(pair[0], pair[1])).collect();
         scene
     }
 
-    /// The facts of the world, and those of an agent that it does not merely perceive.
+    /// The facts of the world, and those of an agent.
     fn facts(&mut self, agent: Option<&str>) -> [BTreeSet<String>; 2] {
         let seat = agent.and_then(|name| self.system.roster.find(name.as_bytes()));
         let agent = seat.and_then(|seat| self.system.roster[seat].agent.as_deref().cloned());
-        [self.system.world.as_mut().map(|world| world.engine().clone()), agent].map(|owner| {
-            let facts = owner.and_then(|mut owner| facts_of(&mut owner).ok()).unwrap_or_default();
-            facts.into_iter().map(|(_, fact)| fact).filter(|fact| !fact.ends_with("[source(percept)]")).collect()
-        })
+        [self.system.world.as_mut().map(|world| world.engine().clone()), agent]
+            .map(|owner| owner.map(own_facts).unwrap_or_default())
     }
 
     fn show(&mut self, package: &Package, part: impl FnOnce(&mut Terms, Word) -> Result<Word>) -> String {

@@ -3,16 +3,17 @@
 use std::sync::Arc;
 
 use conatus_engine::image::Limit;
-use conatus_engine::{Needs, Result, Style, Turn, Word};
+use conatus_engine::{Needs, Result, Style, Turn, Word, detail};
 
 use super::assumptions::Finding;
 use super::catalogue::Job;
 use super::drafts::Draft;
+use super::glimpses::Glimpses;
 use super::memo::{Operation, Question};
 use super::mind::seat_mind;
 use super::state::State;
 use super::successors::Lack;
-use super::{Obstacle, Space};
+use super::{Obstacle, Space, memory_limit};
 use crate::choices::Choices;
 use crate::directed::Happening;
 use crate::incident::{Incident, IncidentKind};
@@ -20,6 +21,8 @@ use crate::observer::{Line, Observer};
 use crate::probe::{Fate, Notes, Probe};
 use crate::roster::Seat;
 use crate::system::System;
+use crate::tickets::is_stray_reply;
+use crate::watching::Watcher;
 use crate::world::Key;
 use crate::{Agent, Terms};
 
@@ -49,6 +52,8 @@ pub struct Lesson {
 pub(super) struct Listener {
     pub(super) incidents: Vec<Incident>,
     pub(super) has_overflowed: bool,
+    /// What queries can see of the turn, if they ask about agents.
+    pub(super) glimpses: Option<Glimpses>,
 }
 
 impl Observer for Listener {
@@ -62,6 +67,10 @@ impl Observer for Listener {
 
     fn overflowed(&mut self, _: &str, _: Limit) {
         self.has_overflowed = true;
+    }
+
+    fn watcher(&mut self) -> Option<&mut dyn Watcher> {
+        self.glimpses.as_mut().map(|glimpses| glimpses as _)
     }
 }
 
@@ -128,7 +137,7 @@ impl Study<'_> {
         if matches!(self.operation, Operation::Turn(_)) && mind.is_some_and(|mind| mind.is_resting) {
             return Ok(true);
         }
-        let engine = match self.operation {
+        let mut engine = match self.operation {
             Operation::Finish(_, job) => {
                 let Job { engine, facts, .. } = &catalogue.jobs[job as usize];
                 let mut engine = engine.clone();
@@ -136,15 +145,20 @@ impl Study<'_> {
             }
             _ => self.space.engine_in(self.state)?,
         };
+        if memory_limit(&self.space.build).is_some() {
+            engine.measure();
+        }
         self.lesson.reads.extend(self.is_whole.then_some(Read::Part(Question::AllMinds)));
         if let (Operation::Turn(seat), Some(mind)) = (self.operation, mind) {
             self.test_assumptions(&engine, seat, mind)?;
         }
         let mut choices = Choices::default();
-        for _ in 0..MOST_BRANCHES {
+        for attempts in 1..=MOST_BRANCHES {
             let Some(rest) = self.try_once(engine.clone(), choices)? else { return Ok(false) };
             choices = rest;
             if self.lesson.obstacle.is_some() || !choices.advance() {
+                let may_idle = matches!(self.operation, Operation::Turn(_)) && self.lesson.drafts.len() < attempts;
+                self.lesson.drafts.iter_mut().for_each(|draft| draft.is_optional = may_idle);
                 return Ok(true);
             }
         }
@@ -169,7 +183,7 @@ impl Study<'_> {
             .notices
             .iter()
             .for_each(|&(delay, notice)| system.schedule.set_alarm(now.saturating_add(delay), notice));
-        system.time.hold(now);
+        system.time.set(now);
         system
     }
 
@@ -183,12 +197,20 @@ impl Study<'_> {
             catalogue.minds_of(state).filter(|&(seat, _)| self.is_whole || Some(seat) == actor).collect();
         cast.iter().for_each(|&(seat, mind)| seat_mind(&mut system, seat, mind.clone()));
         let newcomers = system.roster.all_seats().filter(|_| self.operation == Operation::Begin).collect();
-        self.probe.replace(Notes { choices, newcomers, tickets: Some(catalogue.tickets(state)), ..Notes::default() });
+        let assumptions = &self.space.assumptions;
+        let tickets = (assumptions.details & detail::MESSAGE_NUMBERS == 0).then(|| catalogue.tickets(state));
+        self.probe.replace(Notes { choices, newcomers, tickets, ..Notes::default() });
         self.listener.has_overflowed = false;
+        if let (Operation::Turn(seat), true) = (self.operation, self.space.tells_minds) {
+            let habits = assumptions.of(system.roster[seat].birth.program);
+            self.listener.glimpses = Glimpses::new(habits, assumptions.details);
+            system.follow(self.listener.glimpses.is_some());
+        }
         let turn = self.perform(&mut system);
         let mut draft = Draft { notes: self.probe.replace(Notes::default()), ..Draft::default() };
         let has_left = actor.is_some_and(|seat| system.roster.get(seat).is_none());
-        if !self.is_whole && (draft.notes.is_shared || has_left) {
+        let may_be_refused = assumptions.refuses_mail && !draft.notes.mail.is_empty();
+        if !self.is_whole && (draft.notes.is_shared || has_left || may_be_refused) {
             return Ok(None);
         }
         self.read_notes(&mut draft.notes);
@@ -197,6 +219,10 @@ impl Study<'_> {
             return Ok(Some(draft.notes.choices));
         }
         draft.acts = draft.notes.deeds.iter().any(|deed| deed.is_step()) || !draft.notes.mail.is_empty();
+        self.check_replies(&draft.notes)?;
+        if let Some((seat, glimpses)) = actor.zip(self.listener.glimpses.take()) {
+            draft.glimpses = glimpses.finish()?.into_iter().map(|mind| (seat, mind)).collect();
+        }
         self.read_world(&mut system, &mut before, &mut draft)?;
         self.read_minds(&mut system, &cast, turn, &mut draft)?;
         if self.is_whole || matches!(self.operation, Operation::AgeNotices(_)) {
@@ -219,7 +245,9 @@ impl Study<'_> {
         match self.operation {
             Operation::Deliver(seat, message) => {
                 let parcel = self.space.catalogue.messages[message as usize].parcel();
-                crate::host::TurnHost::new(system, seat, &mut self.listener).give(seat, |agent| agent.deliver(parcel));
+                if system.post(seat, |agent| agent.deliver(parcel)).is_err() {
+                    self.lesson.findings.push((0, Finding::MailRefused));
+                }
                 None
             }
             operation => system.let_happen(&self.space.happening(operation, self.state)?, &mut self.listener),
@@ -229,5 +257,38 @@ impl Study<'_> {
     pub(super) fn read_notes(&mut self, notes: &mut Notes) {
         self.lesson.reads.extend(notes.world_keys.drain(..).map(Read::Goal));
         self.lesson.reads.extend(notes.has_taken_ticket.then_some(Read::Part(Question::Tickets)));
+        self.note_read(notes.details);
+    }
+
+    pub(super) fn note_read(&mut self, details: u8) {
+        if details & !self.space.assumptions.details != 0 {
+            self.lesson.findings.push((0, Finding::Read(details)));
+        }
+    }
+
+    fn check_replies(&mut self, notes: &Notes) -> Result<()> {
+        for (receiver, message) in &notes.mail {
+            if is_stray_reply(&mut Terms::new(self.space.build.image.clone()), message.parcel(), *receiver)? {
+                self.note_read(detail::MESSAGE_NUMBERS);
+            }
+        }
+        Ok(())
+    }
+
+    /// Has states keep the layout of their heaps, once a mind with an encoding so long is near its memory limit.
+    ///
+    /// Minds with one encoding differ in what they share and keep for reports, but not by this much.
+    pub(super) fn check_nearness(&mut self, needs: Needs, encoded: usize) {
+        if memory_limit(&self.space.build).is_some_and(|limit| 3 * (needs.live as usize + encoded) > limit as usize) {
+            self.note_read(detail::LAYOUT);
+        }
+    }
+
+    /// Stops the search where the garbage of a heap, which no state has, could decide whether it is full.
+    pub(super) fn check_memory(&mut self, owner: &str, needs: Needs) {
+        if memory_limit(&self.space.build).is_some_and(|limit| needs.heap_words() > Limit::EXACT_MEMORY.max(limit / 2))
+        {
+            self.lesson.obstacle.get_or_insert(Obstacle::Memory(owner.to_owned()));
+        }
     }
 }

@@ -5,6 +5,7 @@ use super::facts::toggle;
 use super::memo::{Effect, Gap, Operation, Subject};
 use super::state::State;
 use crate::directed::{Happening, Move};
+use crate::passage::{Passage, Situation};
 use crate::roster::Seat;
 
 /// Who takes a step, as fairness sees it.
@@ -14,7 +15,9 @@ pub enum Mover {
     Agent(u32),
     /// Time passes, or a duration or a notice ends.
     Clock,
-    /// An event, which never has to happen.
+    /// Time passes although agents can move, as they have overrun their tick.
+    Deadline,
+    /// An event, or anything else that never has to happen.
     World,
     /// Nothing has to happen any more, and the state repeats.
     Nobody,
@@ -31,6 +34,8 @@ pub struct Step {
     pub acts: bool,
     /// Where the next state ends among the bytes of the expansion.
     end: usize,
+    /// Where its glimpses start and end among those of the expansion.
+    glimpses: [u32; 2],
 }
 
 /// An operation whose effects on a state are not known yet.
@@ -46,10 +51,13 @@ pub struct Lack {
 pub struct Expansion {
     /// A bit for each state formula that holds.
     pub truths: u64,
+    /// Whether agents can move while a deadline is pending.
+    pub awaits_deadline: bool,
     /// All that has been lacking since this was last taken.
     pub lacks: Vec<Lack>,
     steps: Vec<Step>,
     bytes: Vec<u8>,
+    glimpses: Vec<u64>,
     /// For each step its moves, if they are wanted.
     moves: Option<Vec<Vec<Move>>>,
     states: [State; 3],
@@ -67,6 +75,12 @@ impl Expansion {
         self.moves.as_ref().and_then(|moves| moves.get(step)).map_or(&[], Vec::as_slice)
     }
 
+    /// The [`Expansion::truths`] at each point in the course of a step at which they may differ.
+    #[inline]
+    pub fn glimpses(&self, Step { glimpses: [start, end], .. }: Step) -> &[u64] {
+        &self.glimpses[start as usize..end as usize]
+    }
+
     /// Each step, and the state that it leads to.
     #[inline]
     pub fn steps(&self) -> impl Iterator<Item = (Step, &[u8])> {
@@ -80,6 +94,8 @@ struct Expander<'a> {
     lacks: &'a mut Vec<Lack>,
     steps: &'a mut Vec<Step>,
     bytes: &'a mut Vec<u8>,
+    glimpses: &'a mut Vec<u64>,
+    awaits_deadline: &'a mut bool,
     moves: Option<&'a mut Vec<Vec<Move>>>,
     /// The moves of the step that is being put together, if they are wanted.
     pending: Vec<Move>,
@@ -89,7 +105,9 @@ struct Expander<'a> {
 impl Space {
     /// Works out what is true in a state, and what follows it. Says whether that is complete; if not, the
     /// expansion's lacks must be learnt first. From no state, there is a step to each that a run can start in.
-    pub fn expand(&self, bytes: Option<&[u8]>, expansion: &mut Expansion) -> bool {
+    ///
+    /// Whether agents have overrun their tick there is for the search to find, with [`Overruns`](crate::Overruns).
+    pub fn expand(&self, bytes: Option<&[u8]>, has_overrun: bool, expansion: &mut Expansion) -> bool {
         let known = expansion.lacks.len();
         let (mut expander, [state, next, aged]) = Expander::new(self, expansion);
         let Some(bytes) = bytes else {
@@ -97,14 +115,8 @@ impl Space {
             return expansion.lacks.len() == known;
         };
         self.decode(bytes, state);
-        let is_deadlock = expander.take_all_steps(state, next, aged);
-        let mut truths = 0;
-        if expander.lacks.len() == known {
-            for number in 0..self.formulas.len() {
-                let holds = !expander.ask(Operation::Judge(number), Subject { state, is_deadlock }).is_empty();
-                truths |= u64::from(holds) << number;
-            }
-        }
+        let is_deadlock = expander.take_all_steps(state, has_overrun, next, aged);
+        let truths = if expander.lacks.len() == known { expander.judge(Subject { state, is_deadlock }) } else { 0 };
         expansion.truths = truths;
         expansion.lacks.len() == known
     }
@@ -118,11 +130,26 @@ impl Space {
 impl<'a> Expander<'a> {
     #[inline]
     fn new(space: &'a Space, expansion: &'a mut Expansion) -> (Self, &'a mut [State; 3]) {
-        let Expansion { lacks, steps, bytes, moves, states, answer, .. } = expansion;
+        let Expansion { lacks, steps, bytes, glimpses, awaits_deadline, moves, states, answer, .. } = expansion;
+        glimpses.clear();
+        *awaits_deadline = false;
         steps.clear();
         bytes.clear();
         moves.iter_mut().for_each(Vec::clear);
-        (Expander { space, lacks, steps, bytes, moves: moves.as_mut(), pending: Vec::new(), answer }, states)
+        (
+            Expander {
+                space,
+                lacks,
+                steps,
+                bytes,
+                glimpses,
+                awaits_deadline,
+                moves: moves.as_mut(),
+                pending: Vec::new(),
+                answer,
+            },
+            states,
+        )
     }
 
     /// The effects of an operation, or none while they are lacking.
@@ -138,9 +165,31 @@ impl<'a> Expander<'a> {
         &[]
     }
 
+    /// A bit for each state formula that holds.
+    #[inline(always)]
+    fn judge(&mut self, subject: Subject<'_>) -> u64 {
+        let mut truths = 0;
+        for number in 0..self.space.formulas.len() {
+            truths |= u64::from(!self.ask(Operation::Judge(number), subject).is_empty()) << number;
+        }
+        truths
+    }
+
+    /// Judges the state with each mind that an agent has in the course of its turn.
+    #[inline(never)]
+    fn judge_glimpses(&mut self, seat: Seat, minds: &[u32], state: &mut State) {
+        let (own, last_step) = (state.minds[seat.0 as usize], std::mem::take(&mut state.last_step));
+        for &mind in minds {
+            state.minds[seat.0 as usize] = mind;
+            let truths = self.judge(Subject { state, is_deadlock: false });
+            self.glimpses.push(truths);
+        }
+        (state.minds[seat.0 as usize], state.last_step) = (own, last_step);
+    }
+
     /// Takes each step, and says whether the state is a deadlock.
     #[inline]
-    fn take_all_steps(&mut self, state: &State, next: &mut State, aged: &mut State) -> bool {
+    fn take_all_steps(&mut self, state: &State, has_overrun: bool, next: &mut State, aged: &mut State) -> bool {
         let (catalogue, known) = (&self.space.catalogue, self.lacks.len());
         let society = catalogue.society(state);
         if society.is_stopped {
@@ -150,34 +199,47 @@ impl<'a> Expander<'a> {
         for (seat, _) in (0..).map(Seat).zip(&state.minds).filter(|(_, mind)| **mind != 0) {
             self.take(Operation::Turn(seat), Mover::Agent(seat.0), 0, state, next);
         }
+        let turns = self.steps.len();
         self.finish_due(0, state, next);
         for number in 0..society.notices.iter().take_while(|(delay, _)| *delay == 0).count() {
             self.take(Operation::Notice(number), Mover::Clock, 0, state, next);
         }
-        let must_move = self.steps.len();
+        let before_events = self.steps.len();
         if self.space.has_events {
             self.take(Operation::Event, Mover::World, 0, state, next);
         }
-        if must_move > 0 || self.lacks.len() > known {
+        let is_busy = self.steps.iter().any(|step| step.mover != Mover::World);
+        let may_wait = catalogue.has_timers || !state.running.is_empty() || !society.notices.is_empty();
+        if self.lacks.len() > known || (is_busy && !may_wait) {
             return false;
         }
-        let may_happen = !self.steps.is_empty();
         let timers = catalogue.minds_of(state).filter_map(|(_, mind)| mind.delay());
         let timer = timers.chain(society.notices.first().map(|&(delay, _)| delay)).min();
-        let Some(delay) = timer.into_iter().chain(state.running.iter().map(|running| running.delay)).min() else {
-            self.repeat(state, next);
-            return !may_happen && catalogue.minds_of(state).any(|(_, mind)| mind.agent.has_intentions());
-        };
-        // An event may come at any tick, so time then passes a tick at a time.
-        let ticks = if may_happen { 1 } else { delay.max(1) };
-        self.age(ticks, state, aged);
-        // If only durations can end next, the state in between shows nothing that the one before it did not.
-        if !may_happen && timer != Some(ticks) {
-            self.finish_due(ticks, aged, next);
-        } else {
-            self.emit(Mover::Clock, ticks, false, aged);
+        let delay = timer.into_iter().chain(state.running.iter().map(|running| running.delay)).min();
+        *self.awaits_deadline = is_busy && delay.is_some();
+        let (may_happen, has_event) = (!self.steps.is_empty(), self.steps.len() > before_events);
+        // A duration or a notice that is over ends before any more time passes.
+        let has_overrun = has_overrun && before_events == turns;
+        match (Situation { is_busy, has_overrun, delay, is_interruptible: may_happen }).passage() {
+            Passage::Unbounded if !is_busy => {
+                self.repeat(state, next);
+                if may_happen && catalogue.minds_of(state).any(|(_, mind)| mind.is_timing) {
+                    self.age(1, state, aged);
+                    self.emit(Mover::World, 1, false, aged);
+                }
+                return !has_event && catalogue.minds_of(state).any(|(_, mind)| mind.agent.has_intentions());
+            }
+            Passage::None | Passage::Unbounded => {}
+            Passage::Ticks(ticks) => {
+                self.age(ticks, state, aged);
+                // If only durations can end next, the state in between shows nothing that the one before it did not.
+                if !may_happen && timer != Some(ticks) {
+                    self.finish_due(ticks, aged, next);
+                } else {
+                    self.emit(if is_busy { Mover::Deadline } else { Mover::Clock }, ticks, false, aged);
+                }
+            }
         }
-        self.pending.clear();
         false
     }
 
@@ -218,6 +280,9 @@ impl<'a> Expander<'a> {
         for effect in self.ask(operation, Subject { state, is_deadlock: false }) {
             let earlier = self.pending.len();
             next.copy_from(state);
+            if let (Operation::Turn(seat), false) = (operation, effect.glimpses.is_empty()) {
+                self.judge_glimpses(seat, &effect.glimpses, next);
+            }
             if self.moves.is_some() {
                 let happening = self.space.happening(operation, state);
                 self.pending.extend(happening.map(|happening| Move { happening, choices: effect.choices.to_vec() }));
@@ -231,7 +296,7 @@ impl<'a> Expander<'a> {
                     next.last_step = next.last_step.max(effect.last_step);
                 }
             }
-            self.emit(mover, ticks, effect.acts, next);
+            self.emit(if effect.is_optional { Mover::World } else { mover }, ticks, effect.acts, next);
             self.pending.truncate(earlier);
         }
     }
@@ -274,7 +339,8 @@ impl<'a> Expander<'a> {
     #[inline(always)]
     fn emit(&mut self, mover: Mover, ticks: u64, acts: bool, state: &State) {
         state.encode(self.bytes);
-        self.steps.push(Step { mover, ticks, acts, end: self.bytes.len() });
+        let glimpses = [self.steps.last().map_or(0, |last| last.glimpses[1]), self.glimpses.len() as u32];
+        self.steps.push(Step { mover, ticks, acts, end: self.bytes.len(), glimpses });
         self.moves.iter_mut().for_each(|moves| moves.push(self.pending.clone()));
     }
 }

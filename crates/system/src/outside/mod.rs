@@ -31,7 +31,7 @@ use crate::observer::Observer;
 use crate::probe::Unexplorable;
 use crate::roster::Seat;
 use crate::system::{Ending, Progress, System};
-use crate::tape::Tape;
+use crate::tape::{Tape, image_digest};
 use actions::Pending;
 use handle::Input;
 use percepts::PerceptStore;
@@ -49,6 +49,8 @@ pub(crate) struct Outside {
     performer: Option<Box<dyn Environment>>,
     registrations: Vec<Registration>,
     tape: Option<Tape>,
+    /// With a tape, the digest of the image.
+    pub(crate) image: String,
     network: Option<network::Network>,
     pending: Pending,
     percepts: PerceptStore,
@@ -92,6 +94,7 @@ impl System {
                 performer: None,
                 registrations: Vec::new(),
                 tape: None,
+                image: String::new(),
                 network: self.options.host.as_ref().map(|host| network::Network::new(&self.build, host)),
                 pending: Pending::default(),
                 percepts: PerceptStore::default(),
@@ -139,10 +142,12 @@ impl System {
     /// Records on, or replays from, the tape that the build was compiled through. It is the last thing to attach.
     ///
     /// # Errors
-    /// The file cannot be written, or was made from another build.
+    /// The file cannot be written, or is damaged.
     pub fn attach_tape(&mut self, tape: Tape) -> Result<(), String> {
         let has_environment = self.outside().has_environment;
-        self.outside().has_environment = tape.begin(&self.build, has_environment)?;
+        let image = image_digest(&self.build);
+        self.outside().has_environment = tape.begin(&image, has_environment)?;
+        self.outside().image = image;
         if tape.is_replay() {
             self.outside().handle.inbox().is_closed = true;
         }
@@ -200,8 +205,10 @@ impl System {
             self.time = Time::new(self.options.clock);
         }
         let mut inputs = outside.take_inputs(self.time.is_virtual());
-        if let Some(tape) = outside.tape.clone() {
-            let mut now = self.time.read();
+        let tape = outside.tape.clone();
+        self.keep_pace(!inputs.is_empty());
+        if let Some(tape) = tape {
+            let mut now = self.time.now();
             while let Some((ending, is_last)) = tape.begin_step(&mut now, &mut inputs) {
                 if is_last {
                     return Some(ending);
@@ -209,10 +216,18 @@ impl System {
                 // The host ran the system again after this ending.
                 self.conclude(ending, observer);
             }
-            self.time.hold(now);
+            self.time.set(now);
+            self.record_slip("slip");
         }
         inputs.into_iter().for_each(|input| self.take_input(input, observer));
         None
+    }
+
+    /// Records how much the real clock has left out, if that has changed, or takes it from the recording.
+    pub(crate) fn record_slip(&mut self, kind: &str) {
+        if let Some(slip) = self.tape().and_then(|tape| tape.exchange_slip(kind, self.time.slip())) {
+            self.time.replay(self.time.now(), slip);
+        }
     }
 
     /// Notes that the agents run on this thread from now on.
@@ -247,10 +262,9 @@ impl System {
         }
         match self.options.until {
             _ if !may_sleep => {}
-            Some(until) if !self.time.is_virtual() => self.time.wait_until(until.saturating_add(1), &interrupter),
+            Some(until) if !self.time.is_virtual() => interrupter.sleep(self.time.until(until.saturating_add(1))),
             _ => interrupter.sleep(Duration::MAX),
         }
-        self.time.end_turn();
         Some(Progress::Waiting)
     }
 }

@@ -116,7 +116,8 @@ pub(crate) fn serve(host: &mut TurnHost<'_>, agent: &mut Agent, action: Action, 
             Ok(true)
         }
         Action::SetRandomSeed => {
-            host.system.roster[host.seat].random = Random::new(call.whole(0)? as u64);
+            let member = &mut host.system.roster[host.seat];
+            (member.random, member.is_seeded) = (Random::new(call.whole(0)? as u64), true);
             Ok(true)
         }
         Action::Time => {

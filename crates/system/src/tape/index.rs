@@ -13,8 +13,8 @@ use crate::snapshot::{Snapshot, State};
 use crate::system::Ending;
 
 pub(super) const CHECKPOINT: &str = "checkpoint";
-/// A state holds the engine's own words, which any release may lay out anew.
-const MAKER: &str = env!("CARGO_PKG_VERSION");
+/// A state holds the engine's own words, which any release may lay out anew. The last number counts the layouts.
+const MAKER: &str = concat!(env!("CARGO_PKG_VERSION"), "+2");
 /// How many bytes a search backwards looks at first.
 const FIRST_WINDOW: u64 = 1 << 12;
 const LARGEST_STATE: usize = u32::MAX as usize;

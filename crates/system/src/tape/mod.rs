@@ -72,6 +72,10 @@ pub struct Caption {
     pub loops_after: Option<usize>,
 }
 
+pub(crate) fn image_digest(build: &Build) -> String {
+    files::digest(&build.image.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>())
+}
+
 enum Deck {
     Recorder(Recorder),
     Player(Player),
@@ -140,17 +144,15 @@ impl Tape {
     }
 
     /// Ends step 0, and says whether the recorded run has an environment.
-    pub(crate) fn begin(&self, build: &Build, has_environment: bool) -> Result<bool, String> {
-        let image = files::digest(&build.image.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
+    pub(crate) fn begin(&self, image: &str, has_environment: bool) -> Result<bool, String> {
         if let Deck::Player(player) = &mut *self.deck() {
             player.caption = player.take("caption");
         }
-        let is_same = self.consult("image", || image.clone()) == Some(image);
+        // Another release compiles the same sources to another image, which does the same.
+        self.consult("image", || image.to_owned());
         let has_environment = self.consult("environment", || has_environment);
-        match &mut *self.deck() {
-            Deck::Recorder(recorder) => recorder.create_file(),
-            Deck::Player(player) if !is_same => player.refuse("another version of Conatus made it"),
-            Deck::Player(_) => {}
+        if let Deck::Recorder(recorder) = &mut *self.deck() {
+            recorder.create_file();
         }
         self.check().map(|()| has_environment == Some(true))
     }
@@ -165,6 +167,19 @@ impl Tape {
         match &mut *self.deck() {
             Deck::Recorder(recorder) => recorder.begin_step(*now, inputs),
             Deck::Player(player) => return player.begin_step(now, inputs),
+        }
+        None
+    }
+
+    /// Records the slip of the real clock if it has changed. In a replay, gives it as it was recorded.
+    pub(crate) fn exchange_slip(&self, kind: &str, slip: u64) -> Option<u64> {
+        match &mut *self.deck() {
+            Deck::Player(player) => return Some(player.take(kind).unwrap_or(slip)),
+            Deck::Recorder(recorder) if recorder.slip != slip => {
+                recorder.slip = slip;
+                recorder.write(kind, &slip);
+            }
+            Deck::Recorder(_) => {}
         }
         None
     }

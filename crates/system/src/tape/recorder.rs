@@ -22,6 +22,7 @@ pub(super) struct Recorder {
     pub(super) step: u64,
     lines: u64,
     now: u64,
+    pub(super) slip: u64,
     has_ended: bool,
     /// The files that the compiler has read.
     pub(super) sources: Vec<PathBuf>,
@@ -31,8 +32,18 @@ pub(super) struct Recorder {
 impl Recorder {
     pub(super) fn new(path: &Path, header: &Header) -> Self {
         let (path, buffer, sources) = (path.to_owned(), Vec::new(), Vec::new());
-        let mut recorder =
-            Recorder { path, file: None, buffer, step: 0, lines: 0, now: 0, has_ended: false, sources, problem: None };
+        let mut recorder = Recorder {
+            path,
+            file: None,
+            buffer,
+            step: 0,
+            lines: 0,
+            now: 0,
+            slip: 0,
+            has_ended: false,
+            sources,
+            problem: None,
+        };
         recorder.write_line(header);
         recorder
     }

@@ -3,12 +3,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use conatus_engine::image::Action;
-use conatus_engine::{ActionId, Compile, Growing, Host, Outcome, Parcel, Report, Result, Style, Verdict, Word};
+use conatus_engine::image::{Action, resource};
+use conatus_engine::{
+    ActionId, Compile, Growing, Host, Message, Outcome, Package, Parcel, Report, Result, Style, Verdict, Word,
+};
 
 use super::Script;
 use super::state::Ledger;
 use crate::host::TurnHost;
+use crate::roster::Seat;
+use crate::tickets::take_number;
+use crate::turn::TurnGiver;
 use crate::{Agent, Terms};
 
 /// What the agents have done.
@@ -17,6 +22,8 @@ pub(super) struct Log {
     pub(super) ledger: Ledger,
     /// The actions and events of the present move.
     pub(super) listed: Vec<Arc<str>>,
+    /// Its messages and their receivers, while tickets are renumbered.
+    pub(super) mail: Vec<(Seat, Package)>,
     pub(super) undeclared: BTreeSet<Arc<str>>,
     /// The agent whose actions need no name, as the system starts with no other.
     pub(super) only_agent: Option<String>,
@@ -38,8 +45,23 @@ impl MoveHost<'_> {
         if self.log.only_agent.as_deref() == Some(name) { text.into() } else { format!("{name}:{text}").into() }
     }
 
+    fn list(&mut self, terms: &mut Terms, action: Word) {
+        self.log.listed.push(self.label(terms, action));
+    }
+
+    fn is_declared(&mut self, terms: &mut Terms, action: Word) -> bool {
+        let package = terms.export(action, |_, parcel| Package::new(parcel));
+        self.turn.system.world.as_mut().zip(package.ok()).is_some_and(|(world, action)| world.knows(&action))
+    }
+}
+
+impl<'a> TurnGiver<'a> for MoveHost<'a> {
+    fn base(&mut self) -> &mut TurnHost<'a> {
+        &mut self.turn
+    }
+
     /// Ends an action that was under way, unless it still is.
-    pub(super) fn finish(&mut self, agent: &mut Agent, id: ActionId, outcome: Outcome) {
+    fn finish(&mut self, agent: &mut Agent, id: ActionId, outcome: Outcome) {
         if outcome == Outcome::Pending {
             return;
         }
@@ -50,15 +72,6 @@ impl MoveHost<'_> {
             _ => {}
         }
         agent.finish_action(id, outcome);
-    }
-
-    fn list(&mut self, terms: &mut Terms, action: Word) {
-        self.log.listed.push(self.label(terms, action));
-    }
-
-    fn is_declared(&mut self, terms: &mut Terms, action: Word) -> bool {
-        let package = terms.export(action, |_, parcel| conatus_engine::Package::new(parcel));
-        self.turn.system.world.as_mut().zip(package.ok()).is_some_and(|(world, action)| world.knows(&action))
     }
 }
 
@@ -94,10 +107,13 @@ impl Host<Growing> for MoveHost<'_> {
         }
     }
 
-    fn consulted(&mut self, _: &mut Terms, core: Option<Word>) {
-        if core.is_none() {
-            self.script.note_clock();
-        }
+    fn read_clock(&mut self) -> Result<u64> {
+        self.script.note_clock();
+        Ok(self.now())
+    }
+
+    fn number_ticket(&mut self, next: u32) -> u32 {
+        self.log.ledger.tickets.as_mut().map_or(next, |taken| take_number(taken, self.turn.seat))
     }
 
     fn report(&mut self, terms: &mut Terms, report: Report) {
@@ -106,14 +122,25 @@ impl Host<Growing> for MoveHost<'_> {
     }
 
     fn send(&mut self, receiver: Option<&[u8]>, message: Parcel<'_>) -> bool {
+        let seat =
+            receiver.filter(|_| self.log.ledger.tickets.is_some()).and_then(|name| self.turn.system.roster.find(name));
+        self.log.mail.extend(seat.map(|seat| (seat, Package::new(message))));
         self.turn.send(receiver, message)
     }
 
+    fn forward(&mut self, terms: &mut Terms, receiver: Option<Word>, message: Message) -> Result<bool> {
+        self.turn.forward(terms, receiver, message)
+    }
+
     fn random(&mut self) -> Result<f64> {
-        self.script.random()
+        if self.turn.is_seeded() { self.turn.random() } else { self.script.random() }
     }
 
     fn choose(&mut self, count: u32) -> Result<u32> {
+        if self.turn.is_seeded() { self.turn.choose(count) } else { self.choose_alternative(count) }
+    }
+
+    fn choose_alternative(&mut self, count: u32) -> Result<u32> {
         Ok(self.script.choose(count))
     }
 
@@ -124,7 +151,7 @@ impl Host<Growing> for MoveHost<'_> {
             Action::KillAgent if keeps_beliefs() => {
                 return Err(self.script.refuse("kills an agent, in a project that would then write beliefs to a file"));
             }
-            Action::Time | Action::Date | Action::NanoTime => self.script.note_clock(),
+            _ if action.declaration().effects.reads(resource::CLOCK) => self.script.note_clock(),
             _ => {}
         }
         let holds = self.turn.serve(agent, action, call)?;

@@ -1,10 +1,11 @@
-//! Every sequence of actions that a system can take, in the steps of PRS.
+//! Every sequence of actions that a system can take, in the steps of PRS or in the turns of a run.
 //!
 //! `stage` makes one move with the engine, with its choices answered by a `script`. `search` makes all moves of all
-//! states, which gives a `graph`, and the traces are read off that.
+//! states, which gives a `graph`, and `listing` reads the traces off that.
 
 mod graph;
 mod host;
+mod listing;
 mod script;
 mod search;
 mod stage;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use conatus_compiler::Build;
 
+use crate::Options;
 use crate::incident::{Incident, Spot};
 pub(crate) use script::Script;
 
@@ -43,7 +45,7 @@ pub enum TraceEnd {
     Fail,
     /// All goals have ended well.
     Ok,
-    /// An intention is left, and nothing can move.
+    /// An intention is left, and no agent acts again unless an event comes.
     Stuck,
 }
 
@@ -103,14 +105,11 @@ pub struct Traces {
 
 impl Traces {
     /// Explores a build. Plans and exits are tried in every order only if it was compiled with open choices.
-    pub fn of(build: &Arc<Build>, bounds: Bounds, stubs_actions: bool) -> Result<Traces, Refusal> {
-        let (mut stage, start) = stage::Stage::new(build, stubs_actions)?;
-        let mut graph = search::explore(&mut stage, &start, bounds, false)?;
-        if graph.is_none() {
-            graph = search::explore(&mut stage, &start, bounds, true)?;
-        }
-        let graph = graph.unwrap_or_default();
+    pub fn of(build: &Arc<Build>, bounds: Bounds, options: &Options) -> Result<Traces, Refusal> {
+        let (mut stage, start) = stage::Stage::new(build, options)?;
+        let mut graph = search::explore(&mut stage, &start, bounds, state::Pace::Steps)?;
+        graph.unite(search::explore(&mut stage, &start, bounds, state::Pace::Turns)?);
         let (undeclared, warnings) = stage.into_remarks();
-        Ok(Traces { traces: graph.traces(bounds)?, undeclared, warnings })
+        Ok(Traces { traces: listing::traces(&graph, bounds)?, undeclared, warnings })
     }
 }

@@ -1,146 +1,221 @@
 //! Visiting every state that lies within the bound, once: first all that take no action to reach, then one, and so on.
 
+use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 use sha2::{Digest, Sha256};
 
-use super::graph::{Graph, Node};
+use super::graph::{Graph, Node, Origin};
 use super::stage::Stage;
-use super::state::{Move, State};
+use super::state::{Distinctions, Move, Pace, State};
 use super::{Bounds, Refusal, TraceEnd};
 use crate::incident::{Incident, IncidentKind};
+use crate::overruns::Overruns;
+use crate::passage::{Passage, Situation};
 
-/// A move whose result is large, or that takes many choices, counts as several states. So states that grow without
-/// end reach the limit in about the time that small ones do. An agent weighs a state, besides its bytes.
+/// A move whose result is large, or that takes many choices or much fuel, counts as several states. So states that
+/// grow without end reach the limit in about the time that small ones do. An agent weighs a state, besides its bytes.
 const BYTES_PER_STATE: usize = 512;
 const FREE_WEIGHT: usize = 8;
 const CHOICES_PER_STATE: usize = 32;
+const FUEL_PER_STATE: usize = 1000;
 /// While a state is kept whole, it borrows one more for each so many bytes of its encoding. That bounds the memory.
 const BYTES_PER_LOAN: usize = 128;
 
+/// A state that is kept whole, and what it has borrowed.
+type Kept = (Box<State>, usize);
+
 struct Search<'a> {
     stage: &'a mut Stage,
+    pace: Pace,
+    distinctions: Distinctions,
+    bound: usize,
+    allowance: usize,
     graph: Graph,
     known: FxHashMap<[u8; 32], Node>,
-    /// The states whose moves have not been made yet, each with what it has borrowed.
-    open: FxHashMap<Node, (Box<State>, usize)>,
-    /// The nodes that the present number of actions leads to, and those that one more does.
-    level: Vec<Node>,
-    next_level: Vec<Node>,
-    allowance: usize,
-    /// Whether states at different ticks are different.
-    tells_ticks_apart: bool,
+    /// The states whose moves have not been made yet.
+    open: FxHashMap<Node, Kept>,
+    /// Those in which a deadline waits for agents that can move, until it is known whether they overrun their tick.
+    busy: FxHashMap<Node, Kept>,
+    overruns: Overruns,
+    /// The fewest actions that lead to each node, and for each such number the nodes that are still to be followed.
+    depths: FxHashMap<Node, usize>,
+    levels: BTreeMap<usize, Vec<Node>>,
     encoding: Vec<u8>,
 }
 
-/// Gives no graph if the program turns out to read the clock, and ticks were not told apart.
-pub(super) fn explore(
-    stage: &mut Stage,
-    start: &State,
-    bounds: Bounds,
-    tells_ticks_apart: bool,
-) -> Result<Option<Graph>, Refusal> {
-    let (graph, known, open, level, next_level, encoding) = Default::default();
-    let mut search =
-        Search { stage, graph, known, open, level, next_level, allowance: bounds.states, tells_ticks_apart, encoding };
-    let root = search.graph.add_node();
-    search.make(root, start, Move::Begin)?;
-    search.follow(root);
-    for _ in 0..=bounds.actions {
-        search.finish_level()?;
-        if search.stage.script.reads_clock() && !tells_ticks_apart {
-            return Ok(None);
-        }
-        search.level = std::mem::take(&mut search.next_level);
-        if search.level.is_empty() {
-            break;
+/// What the outcomes of some moves were.
+#[derive(Clone, Copy, Default)]
+struct Outcomes {
+    changes: bool,
+    /// Whether there is one that leaves all as it was.
+    stutters: bool,
+}
+
+/// Starts again whenever the program turns out to see something by which states were not told apart.
+pub(super) fn explore(stage: &mut Stage, start: &State, bounds: Bounds, pace: Pace) -> Result<Graph, Refusal> {
+    loop {
+        let (graph, known, open, busy, overruns, depths, levels, encoding) = Default::default();
+        let (distinctions, bound, allowance) = (stage.begin_search(pace), bounds.actions, bounds.states);
+        let mut search = Search {
+            stage,
+            pace,
+            distinctions,
+            bound,
+            allowance,
+            graph,
+            known,
+            open,
+            busy,
+            overruns,
+            depths,
+            levels,
+            encoding,
+        };
+        if search.run(start)? {
+            return Ok(search.graph);
         }
     }
-    Ok(Some(search.graph))
 }
 
 impl Search<'_> {
-    fn finish_level(&mut self) -> Result<(), Refusal> {
-        while !self.level.is_empty() {
-            let mut busy = FxHashMap::default();
-            while let Some(node) = self.level.pop() {
-                if !self.graph.visit(node) {
-                    continue;
-                }
-                if let Some((state, loan)) = self.open.remove(&node) {
-                    if self.expand(node, &state)? {
-                        busy.insert(node, (state, loan));
-                    } else {
-                        self.allowance += loan;
-                    }
+    /// Says whether the distinctions were enough.
+    fn run(&mut self, start: &State) -> Result<bool, Refusal> {
+        let root = self.graph.add_node();
+        self.make(root, start, Move::Begin)?;
+        self.reach(root, 0);
+        while let Some((depth, nodes)) = self.levels.pop_first() {
+            for node in nodes {
+                if let Some(kept) = self.open.remove(&node) {
+                    self.expand(node, kept)?;
                 }
                 self.follow(node);
+                if self.stage.distinctions() != self.distinctions {
+                    return Ok(false);
+                }
             }
-            // As in a run, a loop that only polls does not stop the clock.
-            for node in self.graph.in_silent_loops(busy.keys().copied().collect()) {
-                self.pass_time(node, &busy[&node].0, self.stage.has_events())?;
-                self.follow(node);
+            // A loop of turns may have actions, so its states lie at several depths.
+            if self.levels.is_empty() || (self.pace == Pace::Steps && !self.levels.contains_key(&depth)) {
+                self.serve_overruns(depth)?;
             }
-            self.allowance += busy.values().map(|(_, loan)| loan).sum::<usize>();
+        }
+        Ok(self.stage.distinctions() == self.distinctions)
+    }
+
+    fn reach(&mut self, node: Node, depth: usize) {
+        if depth <= self.bound && self.depths.get(&node).is_none_or(|&known| depth < known) {
+            self.depths.insert(node, depth);
+            self.levels.entry(depth).or_default().push(node);
+        }
+    }
+
+    fn follow(&mut self, node: Node) {
+        for number in 0..self.graph.edges(node).len() {
+            let edge = &self.graph.edges(node)[number];
+            self.reach(edge.to, self.depths[&node] + usize::from(edge.label.is_some()));
+        }
+    }
+
+    /// Lets time pass where agents keep a deadline waiting without end.
+    fn serve_overruns(&mut self, depth: usize) -> Result<(), Refusal> {
+        for node in self.overruns.find(true).into_iter().map(|node| node as Node) {
+            let Some((state, loan)) = self.busy.remove(&node) else { continue };
+            let is_interruptible = self.pace == Pace::Turns || self.stage.has_events();
+            let situation = Situation { is_busy: true, has_overrun: true, delay: state.delay(), is_interruptible };
+            self.pass_time(node, &state, situation.passage())?;
+            self.allowance += loan;
+            self.follow(node);
+        }
+        if self.pace == Pace::Steps && !self.levels.contains_key(&depth) {
+            self.allowance += self.busy.drain().map(|(_, (_, loan))| loan).sum::<usize>();
+            self.overruns = Overruns::default();
         }
         Ok(())
     }
 
-    fn follow(&mut self, node: Node) {
-        for (action, to) in self.graph.edges(node) {
-            if action.is_some() { &mut self.next_level } else { &mut self.level }.push(*to);
-        }
-    }
-
-    /// Makes all moves of a state. Says whether a deadline has to wait there for agents that can move.
-    fn expand(&mut self, node: Node, state: &State) -> Result<bool, Refusal> {
-        if let Some(end) = state.end() {
+    /// Makes all moves of a state.
+    fn expand(&mut self, node: Node, (mut state, loan): Kept) -> Result<(), Refusal> {
+        self.allowance += loan;
+        if let Some(end) = state.final_end(self.pace) {
             self.graph.set_end(node, end);
-            return Ok(false);
+            return Ok(());
         }
-        let mut is_busy = false;
-        for next in state.moves_of_agents() {
-            is_busy |= self.make(node, state, next)?;
+        let (mut is_busy, mut may_move, mut steps) = (false, false, Vec::new());
+        for (mover, next) in state.moves_of_agents(self.pace) {
+            let Outcomes { changes, stutters } =
+                self.make_noting(node, &state, next, |to| steps.push((to as u32, mover)))?;
+            (is_busy, may_move) = (is_busy || (changes && !stutters), may_move || changes);
         }
         let has_events = self.stage.has_events();
-        let has_event_now = has_events && self.make(node, state, Move::Event)?;
-        if !is_busy {
-            self.pass_time(node, state, has_event_now || (has_events && self.tells_ticks_apart))?;
-        }
-        if self.graph.edges(node).is_empty() {
-            self.graph.set_end(node, TraceEnd::Stuck);
-        }
-        Ok(is_busy && state.next_deadline().is_some())
-    }
-
-    /// Lets the clock go on to the next deadline, or by one tick if an event could come before that.
-    fn pass_time(&mut self, node: Node, state: &State, may_be_interrupted: bool) -> Result<(), Refusal> {
-        let Some(deadline) = state.next_deadline() else { return Ok(()) };
-        let tick = if may_be_interrupted { deadline.min(state.now.saturating_add(1)) } else { deadline };
-        self.make(node, state, Move::Time(tick)).map(drop)
-    }
-
-    /// Makes a move with every answer to its choices, and says whether it could be made at all.
-    fn make(&mut self, node: Node, state: &State, next: Move) -> Result<bool, Refusal> {
-        let mut is_made = false;
-        loop {
-            if let Some((actions, after)) = self.stage.attempt(state, next)? {
-                let to = self.node_of(after)?;
-                self.graph.add_path(node, actions, to);
-                is_made = true;
+        let may_react = is_busy || state.end().is_none() || state.has_belief_plans();
+        let has_event = has_events && may_react && self.make(node, &state, Move::Event)?.changes;
+        let is_interruptible = may_move || has_event || (has_events && self.distinctions.ticks);
+        let delay = state.delay();
+        match (Situation { is_busy, has_overrun: false, delay, is_interruptible }).passage() {
+            Passage::None if delay.is_some() => {
+                self.overruns.add(node as u32, steps.into_iter());
+                self.busy.insert(node, (state, loan));
+                self.spend(loan)
             }
-            self.spend(self.stage.script.length() / CHOICES_PER_STATE)?;
+            Passage::Unbounded if has_event && (self.distinctions.ticks || state.is_timing()) => {
+                let cause = "reads the clock, and waits without a deadline for an event that could come at any tick";
+                Err(Refusal::Unexplorable { agent: "the program".to_owned(), cause, spot: None })
+            }
+            Passage::Unbounded => {
+                self.graph.set_end(node, state.end().unwrap_or(TraceEnd::Stuck));
+                Ok(())
+            }
+            passage => self.pass_time(node, &state, passage),
+        }
+    }
+
+    fn pass_time(&mut self, node: Node, state: &State, passage: Passage) -> Result<(), Refusal> {
+        let Passage::Ticks(ticks) = passage else { return Ok(()) };
+        self.make(node, state, Move::Time(state.now.saturating_add(ticks))).map(drop)
+    }
+
+    fn make(&mut self, node: Node, state: &State, next: Move) -> Result<Outcomes, Refusal> {
+        self.make_noting(node, state, next, drop)
+    }
+
+    /// Makes a move with every answer to its choices, and tells of each state to which a loop could so go on.
+    fn make_noting(
+        &mut self,
+        node: Node,
+        state: &State,
+        next: Move,
+        mut note: impl FnMut(Node),
+    ) -> Result<Outcomes, Refusal> {
+        let origin = match (next, self.pace) {
+            (Move::Event, Pace::Steps) => Origin::Event,
+            (Move::Event, Pace::Turns) => Origin::EventBetweenTurns,
+            _ => Origin::Agent,
+        };
+        let mut outcomes = Outcomes::default();
+        loop {
+            if let Some((labels, after)) = self.stage.attempt(state, next)? {
+                let to = self.node_of(after)?;
+                if matches!(next, Move::Turn(_)) && to == node && labels.is_empty() && !self.stage.is_still_busy {
+                    outcomes.stutters = true;
+                } else {
+                    outcomes.changes = true;
+                    if self.pace == Pace::Turns || labels.is_empty() {
+                        note(to);
+                    }
+                    self.graph.add_path(node, origin, labels, to);
+                }
+            }
+            self.spend(self.stage.script.length() / CHOICES_PER_STATE + self.stage.fuel_used / FUEL_PER_STATE)?;
             if !self.stage.script.advance() {
-                return Ok(is_made);
+                return Ok(outcomes);
             }
         }
     }
 
     fn node_of(&mut self, mut state: State) -> Result<Node, Refusal> {
         self.encoding.clear();
-        self.encoding.extend(if self.tells_ticks_apart { state.now } else { 0 }.to_le_bytes());
-        state.encode(&mut self.encoding).map_err(|fault| {
+        state.encode(self.pace, self.distinctions, &mut self.encoding).map_err(|fault| {
             let kind = IncidentKind::Stuck { message: format!("its state cannot be compared: {}", fault.message()) };
             Refusal::Broken(Incident { agent: "an agent".to_owned(), kind, stack: Vec::new() })
         })?;

@@ -1,19 +1,22 @@
-//! Making one move: a state is put into a system, moved, settled, and taken out again.
+//! Making one move: a state is put into a system, moved, and taken out again.
 
 use std::collections::BTreeSet;
 use std::mem::take;
 use std::sync::Arc;
 
 use conatus_compiler::Build;
-use conatus_engine::{ActionId, Turn};
+use conatus_engine::image::Limit;
+use conatus_engine::{ActionId, Turn, detail};
 
 use super::host::{Log, MoveHost};
-use super::state::{Move, State};
+use super::state::{Distinctions, Move, Pace, State};
 use super::{Refusal, Script};
 use crate::host::TurnHost;
 use crate::incident::{Incident, IncidentKind};
 use crate::observer::{Line, Observer};
 use crate::roster::Seat;
+use crate::tickets::is_stray_reply;
+use crate::turn::TurnGiver;
 use crate::world::{News, World, outcome_of};
 use crate::{Agent, Clock, Ending, Options, System};
 
@@ -38,19 +41,42 @@ pub(super) struct Stage {
     log: Log,
     incidents: Incidents,
     warnings: Vec<Incident>,
+    pace: Pace,
+    /// The [`detail`]s that the program has read.
+    details: u8,
+    /// What the last move has spent, if it was a turn.
+    pub(super) fuel_used: usize,
+    /// Whether it was a turn after which its agent is not idle.
+    pub(super) is_still_busy: bool,
 }
 
 impl Stage {
     /// Also gives the state from which [`Move::Begin`] is made.
-    pub(super) fn new(build: &Arc<Build>, stubs_actions: bool) -> Result<(Stage, State), Refusal> {
-        let options = Options { clock: Clock::Virtual, stubs_actions, ..Options::default() };
+    pub(super) fn new(build: &Arc<Build>, options: &Options) -> Result<(Stage, State), Refusal> {
+        let options = Options { clock: Clock::Virtual, ..options.clone() };
         let system = System::new(Arc::clone(build), options).map_err(|error| Refusal::NoStart(error.to_string()))?;
         let only_agent = system.roster.names().next().filter(|_| system.roster.count() == 1).map(str::to_owned);
-        let (script, incidents, warnings) = Default::default();
-        let mut stage = Stage { system, script, log: Log { only_agent, ..Log::default() }, incidents, warnings };
+        let (script, incidents, warnings, details, fuel_used, is_still_busy) = Default::default();
+        let (log, pace) = (Log { only_agent, ..Log::default() }, Pace::Steps);
+        let mut stage = Stage { system, script, log, incidents, warnings, pace, details, fuel_used, is_still_busy };
         stage.system.world.iter_mut().for_each(|world| world.follow(stage.script.clone()));
         let start = stage.unload();
         Ok((stage, start))
+    }
+
+    /// Gives the distinctions to begin with.
+    pub(super) fn begin_search(&mut self, pace: Pace) -> Distinctions {
+        self.pace = pace;
+        let is_memory_tight =
+            crate::explore::memory_limit(&self.system.build).is_some_and(|limit| limit <= Limit::EXACT_MEMORY);
+        if pace == Pace::Turns && is_memory_tight {
+            self.details |= detail::LAYOUT | detail::MESSAGE_NUMBERS;
+        }
+        self.distinctions()
+    }
+
+    pub(super) fn distinctions(&self) -> Distinctions {
+        Distinctions { ticks: self.script.reads_clock(), details: self.details }
     }
 
     pub(super) fn has_events(&self) -> bool {
@@ -65,7 +91,7 @@ impl Stage {
     fn load(&mut self, State { roster, directory, world, now, ledger }: State) {
         let system = &mut self.system;
         (system.roster, system.directory, system.world, self.log.ledger) = (roster, directory, world, ledger);
-        system.time.hold(now);
+        system.time.set(now);
     }
 
     fn unload(&mut self) -> State {
@@ -80,23 +106,30 @@ impl Stage {
     /// Makes a move with the script's present answers, unless it cannot be made so.
     pub(super) fn attempt(&mut self, from: &State, next: Move) -> Result<Option<Successor>, Refusal> {
         self.load(from.clone());
+        (self.fuel_used, self.is_still_busy) = (0, false);
         let is_made = match next {
-            Move::Begin => true,
+            Move::Begin => {
+                self.log.ledger.tickets = (self.details & detail::MESSAGE_NUMBERS == 0).then(Vec::new);
+                true
+            }
+            Move::Turn(seat) => self.give_turn(seat).is_some(),
             Move::Step(seat, number) => {
                 self.with_agent(seat, |agent, host| agent.make_move(host, number)) == Some(true)
             }
             Move::Unblock(seat, id) => self.unblock(seat, id).is_some(),
             Move::Event => self.let_event_happen().is_some(),
             Move::Time(tick) => {
-                self.system.time.hold(tick);
+                self.system.time.set(tick);
+                self.log.ledger.resting.clear();
                 self.system.advance_world();
                 true
             }
         };
         self.hear_world();
-        if is_made {
+        if is_made && self.pace == Pace::Steps {
             self.settle();
         }
+        self.check_replies();
         let successor = (take(&mut self.log.listed), self.unload());
         self.judge_incidents().map(|()| is_made.then_some(successor))
     }
@@ -104,13 +137,14 @@ impl Stage {
     fn with_agent<T>(
         &mut self,
         seat: Seat,
-        operation: impl FnOnce(&mut Agent, &mut MoveHost<'_>) -> conatus_engine::Result<T>,
+        operation: impl FnOnce(&mut Box<Agent>, &mut MoveHost<'_>) -> conatus_engine::Result<T>,
     ) -> Option<T> {
         let mut agent = self.system.roster.get(seat)?.agent.take()?;
         let turn = TurnHost::new(&mut self.system, seat, &mut self.incidents);
         let mut host = MoveHost { turn, script: &self.script, log: &mut self.log };
         let result = operation(&mut agent, &mut host)
             .and_then(|result| host.turn.deliver_own_mail(&mut agent, Turn::Idle).map(|_| result));
+        self.details |= agent.terms().take_details_read();
         match result {
             Ok(_) if host.turn.is_leaving => self.system.dismiss(seat),
             Ok(_) => self.system.roster[seat].agent = Some(agent),
@@ -119,14 +153,33 @@ impl Stage {
         result.ok()
     }
 
-    fn unblock(&mut self, seat: Seat, id: ActionId) -> Option<()> {
-        let (now, world) = (self.system.time.now(), self.system.world.as_mut()?);
-        let (action, member) = (world.take_blocked(seat, id)?, &mut self.system.roster[seat]);
-        let agent = member.agent.as_mut()?;
-        let outcome = world.attend(|world| world.attempt((seat, &member.name), action, id, now, agent.terms()))?;
-        if world.blocked().any(|blocked| blocked == (seat, id)) {
-            return None;
+    fn give_turn(&mut self, seat: Seat) -> Option<()> {
+        let mut fuel_used = 0;
+        let turn = self.with_agent(seat, |agent, host| {
+            agent.close_choices();
+            host.take_turn(agent, |host, agent| agent.turn(host).inspect(|_| fuel_used = agent.fuel_used()))
+        })?;
+        if turn == Turn::OutOfFuel && self.system.roster.get(seat).is_some() {
+            self.log.ledger.resting.insert(seat);
         }
+        (self.fuel_used, self.is_still_busy) = (fuel_used as usize, turn != Turn::Idle);
+        Some(())
+    }
+
+    /// A reply to an ask that its receiver did not make answers whatever has that number.
+    fn check_replies(&mut self) {
+        for (seat, message) in take(&mut self.log.mail) {
+            let Some(agent) = self.system.roster.get(seat).and_then(|member| member.agent.as_mut()) else { continue };
+            if is_stray_reply(agent.terms(), message.parcel(), seat) != Ok(false) {
+                self.details |= detail::MESSAGE_NUMBERS;
+            }
+        }
+    }
+
+    fn unblock(&mut self, seat: Seat, id: ActionId) -> Option<()> {
+        let (now, world, member) = (self.system.time.now(), self.system.world.as_mut()?, &mut self.system.roster[seat]);
+        let agent = member.agent.as_mut()?;
+        let outcome = world.attend(|world| world.try_waiting((seat, &member.name), id, agent, now))??;
         self.with_agent(seat, |agent, host| {
             host.finish(agent, id, outcome);
             Ok(())

@@ -41,11 +41,15 @@ impl Key {
         core.map_or(Key::ANYTHING, |core| Key::of(terms, core, 0)).predicate
     }
 
+    /// The key of every goal with this name and arity.
+    pub(crate) fn of_predicate(terms: &mut Terms, functor: Word, arity: u32) -> Key {
+        Key { predicate: mix(terms.hash(functor).ok().flatten().unwrap_or(0), arity) | 1, ..Key::default() }
+    }
+
     /// The key of those wanted arguments of a core that can be hashed.
     pub(crate) fn of(terms: &mut Terms, core: Word, wanted: u32) -> Key {
         let (functor, arity) = (terms.functor(core), terms.arguments(core).len());
-        let mut key =
-            Key { predicate: mix(terms.hash(functor).ok().flatten().unwrap_or(0), arity as u32) | 1, ..Key::default() };
+        let mut key = Key::of_predicate(terms, functor, arity as u32);
         for position in (0..arity.min(32)).filter(|position| wanted >> position & 1 == 1) {
             if let Ok(Some(hash)) = terms.hash(terms.arguments(core)[position]) {
                 (key.arguments, key.hash) = (key.arguments | 1 << position, mix(key.hash, hash));

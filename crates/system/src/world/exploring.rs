@@ -1,5 +1,7 @@
 //! What a search over all runs needs of a world: its state as bytes, and each of its moves by itself.
 
+use std::collections::BTreeSet;
+
 use conatus_engine::{ActionId, Package, Result, Style};
 
 use super::World;
@@ -18,7 +20,19 @@ impl World {
         self.agent.encode(now, output)
     }
 
-    /// Has an agent perceive, without starting any action that it waits for.
+    /// Appends what each agent has last perceived, which the agent itself may since have changed.
+    pub(crate) fn encode_views(&self, output: &mut Vec<u8>) {
+        for member in self.members.values() {
+            let parcels = member.view.answers.iter().flat_map(|answers| answers.iter().map(Package::parcel));
+            let percepts: BTreeSet<_> = parcels.map(|parcel| (parcel.root.0, parcel.words)).collect();
+            output.extend((percepts.len() as u32).to_le_bytes());
+            for (root, words) in percepts {
+                output.extend([root, words.len() as u32].iter().chain(words).flat_map(|word| word.to_le_bytes()));
+            }
+        }
+    }
+
+    /// Has an agent perceive.
     pub(crate) fn show(&mut self, seat: Seat, agent: &mut Agent, now: u64) -> Result<()> {
         self.host.now = now;
         self.perceive(seat, agent)

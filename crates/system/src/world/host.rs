@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use conatus_compiler::{Birth, Build};
+use conatus_engine::image::{Effects, resource};
 use conatus_engine::{ActionId, Compile, Growing, Host, Package, Parts, Place, Report, Result, Verdict, Word};
 use rustc_hash::FxHashSet;
 
@@ -19,6 +20,7 @@ pub(super) struct WorldHost {
     pub(super) build: Arc<Build>,
     pub(super) birth: Birth,
     pub(super) now: u64,
+    pub(super) slip: u64,
     pub(super) random: Random,
     pub(super) dependencies: Dependencies,
     /// What has been looked at since this was last taken.
@@ -98,7 +100,6 @@ impl Host<Growing> for WorldHost {
     }
 
     fn consulted(&mut self, terms: &mut Terms, core: Option<Word>) {
-        self.script.iter().filter(|_| core.is_none()).for_each(Script::note_clock);
         let key = Key::of_goal(terms, core);
         self.consulted.insert(key);
         self.probe.iter().for_each(|probe| probe.notes().world_keys.push(key));
@@ -113,12 +114,25 @@ impl Host<Growing> for WorldHost {
     }
 
     fn read_clock(&mut self) -> Result<u64> {
-        self.refuse(Unexplorable::Clock).map(|()| self.now)
+        self.script.iter().for_each(Script::note_clock);
+        self.refuse(Unexplorable::Clock).map(|()| self.now.saturating_add(self.slip))
+    }
+
+    fn accessing(&mut self, effects: Effects) {
+        // A state has only the facts of a world, and each action under way by itself.
+        if effects.writes(resource::PLANS) {
+            _ = self.refuse(Unexplorable::WorldRules);
+        } else if effects.writes(resource::PROPERTIES | resource::EVENTS) || effects.reads(resource::GOALS) {
+            _ = self.refuse(Unexplorable::WorldState);
+        }
     }
 
     fn changed(&mut self, terms: &mut Terms, fact: Parts) {
         self.dependencies.concerned(terms, fact.core, &mut self.concerned);
         if let Some(probe) = &self.probe {
+            if terms.holds_collection(fact.core) != Ok(false) || terms.holds_collection(fact.annotations) != Ok(false) {
+                probe.refuse(Unexplorable::WorldState);
+            }
             let bare = terms.literal(Parts { annotations: Word::NIL, ..fact });
             let bare = bare.and_then(|bare| terms.export(bare, |_, parcel| Package::new(parcel)));
             probe.notes().changed_facts.extend(bare);

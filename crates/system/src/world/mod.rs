@@ -83,6 +83,7 @@ impl World {
             build: Arc::clone(build),
             birth,
             now: 0,
+            slip: 0,
             random,
             dependencies,
             consulted,
@@ -253,37 +254,59 @@ impl World {
         self.agent.abandon(&mut self.host, actor, Some(id))
     }
 
-    /// Starts the first of an agent's waiting actions that now can, which is its turn, and says whether there is one.
-    /// Otherwise the agent perceives.
-    pub(crate) fn prepare(&mut self, (seat, name): (Seat, &str), agent: &mut Agent, now: u64) -> Result<bool> {
-        self.host.now = now;
-        let (is_directed, holds) = (self.host.probe.is_some(), self.holds());
-        let member = self.members.get_mut(&seat).filter(|member| (member.may_unblock || is_directed) && !holds);
-        let waiting = member.map(|member| {
-            member.may_unblock = false;
-            member.blocked.iter().map(|&(id, _)| id).collect::<Vec<_>>()
-        });
-        for id in waiting.into_iter().flatten() {
-            if self.try_waiting((seat, name), id, agent, now)? {
-                return Ok(true);
+    /// The actions of an agent that wait for their condition, unless this move stops short of them.
+    #[inline]
+    pub(crate) fn waiting(&self, seat: Seat) -> Vec<ActionId> {
+        match self.members.get(&seat) {
+            Some(member) if !member.blocked.is_empty() && !self.holds() => {
+                member.blocked.iter().map(|&(id, _)| id).collect()
             }
+            _ => Vec::new(),
         }
-        self.perceive(seat, agent).map(|()| false)
     }
 
-    /// Tries an action that waits, and says whether it has started or failed.
+    /// Starts the first of an agent's waiting actions that now can, and gives how it went.
+    pub(crate) fn start_waiting(
+        &mut self,
+        (seat, name): (Seat, &str),
+        agent: &mut Agent,
+        now: u64,
+    ) -> Result<Option<(ActionId, Outcome)>> {
+        let (waiting, is_directed) = (self.waiting(seat), self.host.probe.is_some());
+        let Some(member) = self.members.get_mut(&seat).filter(|member| member.may_unblock || is_directed) else {
+            return Ok(None);
+        };
+        member.may_unblock = waiting.iter().any(|&id| !agent.may_start(id));
+        for id in waiting {
+            if let Some(outcome) = self.try_waiting((seat, name), id, agent, now)? {
+                return Ok(Some((id, outcome)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tries an action that waits, and gives its outcome if it has started or failed.
     pub(crate) fn try_waiting(
         &mut self,
         actor: (Seat, &str),
         id: ActionId,
         agent: &mut Agent,
         now: u64,
-    ) -> Result<bool> {
-        let Some(action) = self.take_blocked(actor.0, id) else { return Ok(false) };
+    ) -> Result<Option<Outcome>> {
+        if !agent.may_start(id) {
+            return Ok(None);
+        }
+        let Some(action) = self.take_blocked(actor.0, id) else { return Ok(None) };
         let outcome = self.attempt(actor, action, id, now, agent.terms())?;
-        agent.finish_action(id, outcome);
         let member = self.members.get_mut(&actor.0).filter(|member| member.blocked.iter().all(|&(own, _)| own != id));
-        Ok(member.map(|member| member.may_unblock = true).is_some())
+        let Some(member) = member else { return Ok(None) };
+        member.may_unblock = true;
+        Ok(Some(outcome))
+    }
+
+    /// Sets how much the real clock has left out, which a reading of it includes.
+    pub(crate) fn set_slip(&mut self, slip: u64) {
+        self.host.slip = slip;
     }
 
     /// Each way in which an event could happen now, in the order of the clauses and then in term order.

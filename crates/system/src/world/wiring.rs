@@ -18,12 +18,19 @@ impl World {
 }
 
 impl System {
-    /// Readies an agent for its turn, and says whether a waiting action has used that up.
+    /// Tells an agent what has changed of its percepts.
     #[inline]
-    pub(crate) fn prepare_in_world(&mut self, seat: Seat, agent: &mut Agent) -> bool {
-        let now = if self.world.is_some() { self.world_time() } else { 0 };
-        let Some(world) = &mut self.world else { return false };
-        world.attend(|world| world.prepare((seat, &self.roster[seat].name), agent, now)) == Some(true)
+    pub(crate) fn perceive_world(&mut self, seat: Seat, agent: &mut Agent) {
+        if self.world.is_some() {
+            let now = self.world_time();
+            self.world.as_mut().map(|world| world.attend(|world| world.show(seat, agent, now)));
+        }
+    }
+
+    /// Starts the first of an agent's waiting actions that now can, and gives how it went.
+    pub(crate) fn start_waiting(&mut self, seat: Seat, agent: &mut Agent) -> Option<(ActionId, Outcome)> {
+        let (now, name) = (self.world_time(), &*self.roster[seat].name);
+        self.world.as_mut()?.attend(|world| world.start_waiting((seat, name), agent, now))?
     }
 
     /// Ends the duration of one action, in a directed system.
@@ -46,6 +53,10 @@ impl System {
                 .string("the action is too large, or is cyclic")
                 .map_or(Outcome::NoEnvironment, Outcome::Failed);
         };
+        if self.probe.is_some() {
+            // A world may do anything with an identifier that it is given, so this counts as reading it.
+            _ = terms.show(action, Style::Source);
+        }
         if self.options.stubs_actions && !self.world.as_mut().is_some_and(|world| world.knows(&package)) {
             if let Ok(text) = terms.show(action, Style::Source) {
                 observer.stubbed(name, terms.text_of(text));
@@ -73,7 +84,8 @@ impl System {
 
     /// Ends the durations that are over.
     pub(crate) fn advance_world(&mut self) {
-        self.world.as_mut().map(|world| world.attend(|world| world.run(self.time.now())));
+        let now = self.world_time();
+        self.world.as_mut().map(|world| world.attend(|world| world.run(now)));
     }
 
     /// Lets one event happen, if any can. Says whether one did.

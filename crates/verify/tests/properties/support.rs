@@ -12,6 +12,8 @@ use conatus_verify::{Fairness, Outcome, Settings, Trace};
 
 pub(crate) const FAIRNESSES: [Fairness; 3] = [Fairness::None, Fairness::Weak, Fairness::Strong];
 
+const FUEL: u32 = 60;
+
 /// The facts of a world.
 pub(crate) type Facts = BTreeSet<String>;
 
@@ -29,7 +31,7 @@ impl Project {
 
     pub(crate) fn build(&self) -> Arc<Build> {
         let target = Target::of(self.names().map(|name| format!("{name}.asl").into()).collect());
-        let settings = conatus_compiler::Settings::default().with_world("w.world");
+        let settings = conatus_compiler::Settings::default().with_world("w.world").with_fuel(FUEL);
         let compilation = compile(&target, &settings, Arc::new(self.clone()));
         Arc::new(compilation.build.unwrap_or_else(|| panic!("{:?}\n{self}", compilation.problems)))
     }
@@ -59,8 +61,15 @@ pub(crate) fn check(build: &Arc<Build>, query: &str, settings: &Settings) -> Out
 /// Makes the moves of a trace, with its loop twice. Gives what each does.
 pub(crate) fn replay(build: &Arc<Build>, trace: &Trace) -> Vec<Scene> {
     let again = &trace.moves[trace.loop_start.unwrap_or(trace.moves.len())..];
-    let mut scenes =
-        retell(Arc::clone(build), &Options::default(), &[&trace.moves[..], again].concat(), false, None).unwrap();
+    let mut scenes = retell(
+        Arc::clone(build),
+        &Options::default(),
+        &[&trace.moves[..], again].concat(),
+        false,
+        trace.has_glimpses,
+        None,
+    )
+    .unwrap();
     scenes.pop();
     scenes
 }

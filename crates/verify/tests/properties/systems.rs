@@ -1,8 +1,11 @@
-//! Random programs that use percepts, mail, timers, durations, forks and failure, in a world of three lamps.
+//! Random programs in a world of three lamps. They use percepts, mail and its serial numbers, timers, durations, forks,
+//! failure, suspension, polling loops and turns that run out of fuel.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use conatus_system::{Clock, Incident, Line, Observer, Options, Progress, System};
+use conatus_engine::{Moment, Style};
+use conatus_system::{Agent, Clock, Incident, Line, Observer, Options, Progress, System, Watcher};
 use conatus_verify::{Objective, Settings, Verdict};
 use fastrand::Rng;
 
@@ -29,7 +32,7 @@ fn fill(random: &mut Rng, templates: &[&str], agents: usize, depth: u32) -> Stri
     text
 }
 
-const STEPS: [&str; 16] = [
+const STEPS: [&str; 22] = [
     "set(@)",
     "clear(@)",
     "flip(@)",
@@ -46,13 +49,21 @@ const STEPS: [&str; 16] = [
     ".wait(^, #, _)",
     "!pick",
     "!help",
+    "+noted(@); -noted(@)[source(_)]",
+    // A turn has less fuel than this takes.
+    "for (.range(_, 1, 40) & ready) { ?ready }",
+    "while (not on(@)) { .wait(#) }",
+    "while (not noted(@)) { give(@) }",
+    ".suspend(side); .wait(#); .resume(side)",
+    ".send(%, tell, count)",
 ];
-const BLOCKS: [&str; 7] = [
+const BLOCKS: [&str; 8] = [
     "$; $",
     "($ |&| $)",
     "($ ||| $)",
     "if (^) { $ } else { $ }",
     "preserve (^) { $; $ }",
+    "maintain (not noted(@)) { take(@); $ }",
     "for (on(L)) { flip(L) }",
     "?(^); $",
 ];
@@ -73,8 +84,11 @@ fn random_project(random: &mut Rng) -> Project {
                 "+!help <- +noted(@).",
                 "ATOMIC +!help <- flip(@); flip(@).",
             ]),
+            some(&["", "", "", "+!kqml_received(_, tell, count, Id) <- if (Id == mid#) { flip(@) }."]),
         ];
-        format!("{start}{main}{}+!pick <- .choose(L, [x, y]); flip(L).", rest.concat()).replace("ATOMIC", "@[atomic]")
+        let common =
+            "ready. +!pick <- .choose(L, [x, y]); flip(L). +!forget achieves not noted(L) <- -noted(L)[source(_)].";
+        format!("{start}{main}{}{common}", rest.concat()).replace("ATOMIC", "@[atomic]")
     };
     let agents = (0..count).map(agent).collect();
     let laws = "action set(L) : not on(L) <- +on(L); SHOW.
@@ -218,4 +232,53 @@ fn merging_states_changes_no_verdict_about_the_agents() {
         }
     }
     assert!(verdicts.iter().all(|&count| count > 20), "{verdicts:?}");
+}
+
+/// Each `noted` belief that an agent has had at any step of a run.
+#[derive(Default)]
+struct Minds(BTreeSet<String>);
+
+impl Observer for Minds {
+    fn print(&mut self, _: Line<'_>) {}
+
+    fn report(&mut self, _: Incident) {}
+
+    fn watcher(&mut self) -> Option<&mut dyn Watcher> {
+        Some(self)
+    }
+}
+
+impl Watcher for Minds {
+    fn moment(&mut self, _: &System, agent: &mut Agent, _: Moment) {
+        let (name, mut beliefs) = (agent.name().to_owned(), agent.beliefs().unwrap());
+        while let Some(belief) = agent.terms().next_item(&mut beliefs) {
+            let terms = agent.terms();
+            let text = terms.show(terms.core(belief), Style::Source).unwrap();
+            let text = terms.text_of(text);
+            self.0.extend(text.starts_with("noted").then(|| format!("believes({name}, {text})")));
+        }
+    }
+
+    fn world_event(&mut self, _: &str) {}
+}
+
+#[test]
+fn the_checker_finds_each_belief_that_a_run_has_at_any_step_on_either_clock() {
+    let mut found = 0;
+    for (mut random, project, context) in small_systems(80) {
+        let (build, mut minds) = (project.build(), Minds::default());
+        for clock in [Clock::Virtual, Clock::Real] {
+            let options =
+                Options { clock, seed: random.u64(..), event_rate: 0.5, until: Some(12), ..Options::default() };
+            let mut system = System::new(Arc::clone(&build), options).unwrap();
+            system.follow(true);
+            (0..6000).find(|_| matches!(system.step(&mut minds), Progress::Ended(_)));
+        }
+        for belief in &minds.0 {
+            let outcome = check(&build, &format!("A[] not {belief}"), &Settings::default());
+            assert_eq!(outcome.verdict, Verdict::Fails, "{belief} {context}");
+        }
+        found += minds.0.len();
+    }
+    assert!(found > 20, "{found}");
 }

@@ -8,11 +8,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
+use conatus_syntax::Diagnostic;
 use conatus_system::{Caption, Options, Tape};
 use conatus_verify::{Fairness, Objective, Outcome, Settings, Verdict};
 
 use super::run::unusable;
-use super::target::TargetArguments;
+use super::target::{SystemLimits, TargetArguments};
 use super::{Status, incidents, problems};
 use crate::verification::{Model, Watcher, why_unknown};
 use progress::ProgressLine;
@@ -42,6 +43,8 @@ pub(super) struct Verify {
     /// Let each action succeed that no clause is about
     #[arg(long)]
     stub_actions: bool,
+    #[command(flatten)]
+    limits: SystemLimits,
     /// Give up on a query beyond this many states
     #[arg(long, value_name = "N")]
     max_states: Option<usize>,
@@ -101,12 +104,20 @@ impl Verify {
     pub(super) fn execute(&self) -> Result<(), Status> {
         let queries = queries::read(&self.queries)?;
         let recipe =
-            Model::recipe(self.target.recipe(Options { stubs_actions: self.stub_actions, ..Options::default() }));
+            Model::recipe(self.target.recipe(Options { stubs_actions: self.stub_actions, ..self.limits.options() }));
         let mut tape = self.record.as_ref().map(|path| Tape::record(path, &recipe));
         let compilation = recipe.compile(tape.as_ref()).map_err(unusable)?;
         problems::show(&compilation.problems, &compilation.sources);
         let model = Model::of(compilation, recipe.options).ok_or(Status::UnusableInput)?;
-        queries.iter().for_each(|written| written.show(model.doubts(&written.query)));
+        let mut has_errors = false;
+        for written in &queries {
+            let doubts = model.doubts(&written.query);
+            has_errors |= doubts.iter().any(Diagnostic::is_error);
+            written.show(doubts);
+        }
+        if has_errors {
+            return Err(Status::UnusableInput);
+        }
         let (settings, mut verdicts, mut shown) = (self.settings(), Vec::new(), Vec::new());
         let mut search = |search: &dyn Fn(Watcher<'_>) -> Result<Outcome, String>| {
             let mut line = ProgressLine::default();

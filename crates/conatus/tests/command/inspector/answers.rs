@@ -181,11 +181,22 @@ fn a_defeasible_belief_has_the_trees_that_ask_gives() {
 fn a_counterexample_says_what_it_shows_and_where_it_loops() {
     let files = [("main.asl", "!go. +!go <- flip; !go."), ("w.world", "action flip : on <- -on. action flip <- +on.")];
     let folder = folder_with(&files);
-    let arguments = ["verify", "main.asl", "--world", "w.world", "-q", "A<> never", "--record", "run.jsonl"];
+    let arguments = ["verify", "main.asl", "--world", "w.world", "-q", "A<> false", "--record", "run.jsonl"];
     assert_eq!(conatus_in(folder.path(), &arguments).status, 1);
     let client = Client::start(folder.path(), &["view", "run.jsonl"]);
     let caption = &client.ask("program", json!({}))["caption"];
-    assert_eq!((&caption["query"], &caption["fails"]), (&json!("A<> never"), &json!(true)));
+    assert_eq!((&caption["query"], &caption["fails"]), (&json!("A<> false"), &json!(true)));
     let in_loop = client.rows_from(end_of(caption["loops_after"].clone()), false, 10, &json!({ "kind": "actions" }));
     assert_eq!(each(&in_loop, "/text"), ["flip", "flip"]);
+}
+
+#[test]
+fn each_released_recording_opens_whole() {
+    for folder in crate::released::recordings() {
+        let client = Client::start(&folder, &["view", "run.jsonl"]);
+        let (rows, expected) = (client.rows("output"), std::fs::read_to_string(folder.join("expected.txt")).unwrap());
+        let printed =
+            each(&rows, "/agent").into_iter().zip(each(&rows, "/text")).filter(|(_, text)| !text.starts_with("note:"));
+        assert_eq!(String::from_iter(printed.map(|(agent, text)| format!("[{agent}] {text}\n"))), expected);
+    }
 }

@@ -128,6 +128,15 @@ impl Library {
                 }
             }
         }
+        // Where every run goes on to loop without an action, the actions so far have a line of their own.
+        let traces = BTreeSet::from_iter(seen.into_iter().map(|(trace, ..)| trace));
+        for trace in traces.iter().filter(|trace| !trace.is_empty()) {
+            let is_listed =
+                ["ok:", "fail:", "cut:"].iter().any(|end| lines.contains(&format!("{end} {}", trace.join(" "))));
+            if !is_listed && !traces.iter().any(|other| other.len() > trace.len() && other.starts_with(trace)) {
+                lines.insert(format!("stuck: {}", trace.join(" ")));
+            }
+        }
         lines
     }
 }

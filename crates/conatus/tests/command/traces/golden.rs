@@ -1,4 +1,5 @@
-//! Scenarios whose complete sets of traces were computed by a separate model of the rules in `docs/plans.md`.
+//! Scenarios whose sets of traces were computed by a separate model of the rules in `docs/plans.md`. Those with a world
+//! also have the lines of runs in which an event never comes, or comes between two turns.
 
 use std::collections::BTreeSet;
 
@@ -77,7 +78,7 @@ fn g09_a_wait_blocks_its_own_branch_only() {
 fn g10_a_wait_adopted_after_a_pulse_misses_it() {
     let world = "percept p. next(1). event on : next(1) <- -+next(2); +p. event off : next(2) <- -+next(3); -p.";
     let plans = "+!g <- .wait(p); a.";
-    assert_eq!(traces(plans, Some(world), "30"), set(&["ok: on a", "ok: on off a", "stuck: on off"]));
+    assert_eq!(traces(plans, Some(world), "30"), set(&["ok: on a", "ok: on off a", "stuck:", "stuck: on off"]));
 }
 
 #[test]
@@ -87,12 +88,20 @@ fn g11_choosing_a_wait_commits_to_it() {
 }
 
 #[test]
-fn g12_preserve_notices_a_brief_violation() {
+fn g12_preserve_notices_a_brief_violation_unless_it_falls_between_two_turns() {
     let world = "p. percept p. next(1). event off : next(1) <- -+next(2); -p. event on : next(2) <- -+next(3); +p.";
     let plans = "+!g <- preserve (p) { !h }. +!h <- a; b.";
     assert_eq!(
         traces(plans, Some(world), "30"),
-        set(&["ok: a b", "ok: off on a b", "fail: off", "fail: a off", "fail: off on", "fail: a off on"])
+        set(&[
+            "ok: a b",
+            "ok: off on a b",
+            "ok: a off on b",
+            "fail: off",
+            "fail: a off",
+            "fail: off on",
+            "fail: a off on"
+        ])
     );
 }
 
@@ -106,7 +115,10 @@ fn g13_a_violation_by_the_last_action_counts() {
 fn g14_maintain_finishes_its_repair_and_resumes_in_place() {
     let world = "p. action on <- +p. percept p. next(1). event off : next(1) <- -+next(2); -p.";
     let plans = "+!g <- maintain (p) { !h }. +!h <- a; b. +!fix achieves p <- on; tidy.";
-    assert_eq!(traces(plans, Some(world), "30"), set(&["ok: a b", "ok: a off on tidy b", "ok: off on tidy a b"]));
+    assert_eq!(
+        traces(plans, Some(world), "30"),
+        set(&["ok: a b", "ok: a b off on tidy", "ok: a off on tidy b", "ok: off on tidy a b"])
+    );
 }
 
 #[test]

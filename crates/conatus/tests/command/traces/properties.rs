@@ -25,7 +25,7 @@ fn a_can_library_and_its_translation_have_the_traces_of_can() {
         assert_eq!(traces_of(&[("main.asl", &translation)], &flags), expected, "seed {seed}:\n{translation}");
         ends.extend(expected.iter().map(|trace| end_of(trace)));
     }
-    assert_eq!(Vec::from_iter(ends), ["cut", "fail", "ok"]);
+    assert_eq!(Vec::from_iter(ends), ["cut", "fail", "ok", "stuck"]);
 }
 
 /// A run as a line of `conatus traces`. Two repairs may undo each other for ever, so it is cut as a trace is.

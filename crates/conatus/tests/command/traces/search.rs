@@ -12,7 +12,7 @@ fn every_plan_answer_and_choice_is_taken() {
     assert_stubbed("p(1). p(2). !g. +!g : p(X) <- a(X). +!g <- b.", &["ok: a(1)", "ok: a(2)", "ok: b"]);
     assert_stubbed(r#"!g. +!g <- .choose(X, [1, "two"]); a(X)."#, &["ok: a(1)", r#"ok: a("two")"#]);
     assert_stubbed("!g. +!g <- a; .fail. -!g <- b. -!g <- c.", &["ok: a b", "ok: a c"]);
-    assert_stubbed("!g. +!g <- (a; b) ||| c.", &["ok: a b", "ok: a c", "ok: c"]);
+    assert_stubbed("!g. +!g <- (a; b) ||| c.", &["ok: a b", "ok: a c", "ok: a c b", "ok: c"]);
 }
 
 #[test]
@@ -78,6 +78,38 @@ fn a_loop_without_actions_gives_no_trace() {
     let outcome = traces_outcome(&[("main.asl", "!g. +!g <- !g.")], &[]);
     assert_eq!((outcome.status, &*outcome.stdout), (0, ""));
     assert!(outcome.stderr.contains("a loop without actions"), "{outcome:?}");
+}
+
+#[test]
+fn the_actions_before_a_loop_without_actions_are_listed() {
+    assert_stubbed("!g. +!g <- a; while (true) { .wait(1) }.", &["stuck: a"]);
+}
+
+#[test]
+fn an_event_may_never_come_or_go_unseen_or_come_after_the_goals() {
+    let world = "percept p. n(0). event on : n(0) <- -+n(1); +p. event off : n(1) <- -+n(2); -p.";
+    let traces = |agent| traces_of(&[("main.asl", agent), ("w.world", world)], &["--stub-actions"]);
+    assert!(traces("!g. +!g <- while (not p) { .wait(1) }; a.").is_superset(&set(&["stuck:", "ok: on a"])));
+    assert_eq!(traces("+p <- a."), set(&["ok:", "ok: on a"]));
+    assert!(traces("!g. +!g <- .wait(2); b. +p <- a.").contains("ok: on off b"));
+}
+
+#[test]
+fn running_out_of_fuel_costs_a_tick() {
+    let source = "!g. +!g <- for (.range(_, 1, 20)) { true }; a.";
+    let files = [("main.asl", source), ("other.asl", "!h. +!h <- .wait(1); b.")];
+    assert_eq!(traces_of(&files, &["--stub-actions"]), set(&["ok: main:a other:b"]));
+    let with_little_fuel = traces_of(&files, &["--stub-actions", "--fuel", "10"]);
+    assert_eq!(with_little_fuel, set(&["ok: main:a other:b", "ok: other:b main:a"]));
+}
+
+#[test]
+fn serial_numbers_and_seeds_are_those_of_a_run() {
+    let receiver = "+!kqml_received(_, _, _, Id) <- if (Id == mid3) { a; .stopMAS }.";
+    let files = [("ann.asl", "!g. +!g <- .send(bob, tell, hi); .wait(1); !g."), ("bob.asl", receiver)];
+    assert_eq!(traces_of(&files, &["--stub-actions"]), set(&["ok: bob:a"]));
+    let draw = ".set_random_seed(1); .choose(X, [1, 2, 3])";
+    assert_stubbed(&format!("!g. +!g <- {draw}; {}; X = Y; a.", draw.replace('X', "Y")), &["ok: a"]);
 }
 
 #[test]

@@ -1,0 +1,188 @@
+//! The names that a project can make true. A query about any other is false in every state, which would pass for a proof.
+
+use std::collections::BTreeSet;
+
+use conatus_engine::image::{Action, Name, part, resource};
+use conatus_syntax::ast::{Guard, LawKind, Literal, Step, StepKind, StepOp, Term, TermKind, TriggerTarget};
+
+use crate::Signature;
+use crate::expand::{Belief, Module};
+use crate::lint::Speller;
+use crate::project::Blueprint;
+use crate::tree::{self, Node};
+
+/// Some predicates, goals or actions.
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    /// Each in its namespace.
+    known: BTreeSet<(Signature, String)>,
+    /// Whether there may be any other, as a variable or a text stands for one somewhere.
+    pub is_open: bool,
+}
+
+impl Names {
+    fn add(&mut self, literal: &Literal) {
+        match Signature::of(literal).filter(|_| !literal.is_open()) {
+            Some(signature) => _ = self.known.insert((signature, tree::namespace(literal).to_owned())),
+            None => self.is_open = true,
+        }
+    }
+
+    /// Adds a literal, or each of a list.
+    fn add_all(&mut self, term: &Term) {
+        match &term.kind {
+            TermKind::Literal(literal) => self.add(literal),
+            TermKind::List(list) => list.items.iter().chain(list.tail.as_deref()).for_each(|item| self.add_all(item)),
+            TermKind::Unary(_, operand) => self.add_all(operand),
+            TermKind::Binary(_, left, right) => [left, right].into_iter().for_each(|side| self.add_all(side)),
+            _ => {}
+        }
+    }
+
+    /// Whether the project spells this one.
+    pub fn has(&self, literal: &Literal) -> bool {
+        let Some(signature) = Signature::of(literal) else { return false };
+        let named = self.known.range((signature.clone(), String::new())..).take_while(|(own, _)| *own == signature);
+        named.into_iter().any(|(_, namespace)| literal.is_open() || namespace == tree::namespace(literal))
+    }
+
+    /// The one that a literal may have been meant to be, as `name/arity`.
+    pub fn nearest(&self, literal: &Literal) -> Option<String> {
+        let (name, names) = (literal.name.as_str(), || self.known.iter().map(|(own, _)| own.name.as_str()));
+        let meant = names().find(|&own| own == name).or_else(|| nearest_spelling(name, names()))?;
+        let named = self.known.iter().filter(|(own, _)| own.name == meant);
+        let (signature, namespace) = named.min_by_key(|(own, _)| own.arity != literal.arguments.len())?;
+        Some(match crate::Mention::as_written(namespace) {
+            "default" => signature.to_string(),
+            namespace => format!("{namespace}::{signature}"),
+        })
+    }
+}
+
+/// The other name that is nearest to this one, if any is near.
+pub fn nearest_spelling<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    Speller::default().nearest(name, known)
+}
+
+/// What the agents and the world of a project can come to have.
+#[derive(Clone, Debug, Default)]
+pub struct Vocabulary {
+    /// The facts and rules of the world.
+    pub facts: Names,
+    /// What the world lets agents perceive.
+    pub percepts: Names,
+    /// What some agent can believe without perceiving it.
+    pub beliefs: Names,
+    /// What some agent has as a goal, or has a plan for.
+    pub goals: Names,
+    /// What some agent does, or a clause is about.
+    pub actions: Names,
+    /// The names that agents are created with. A name that is taken gets a number.
+    pub created: Names,
+}
+
+impl Vocabulary {
+    /// Whether an agent of this name may be created.
+    pub fn may_create(&self, name: &str) -> bool {
+        let stem = name.rsplit_once('_').filter(|(_, number)| number.parse::<u64>().is_ok()).map(|(stem, _)| stem);
+        self.created.is_open || self.created.known.iter().any(|(own, _)| own.name == name || Some(&*own.name) == stem)
+    }
+
+    pub(crate) fn add_world(&mut self, module: &Module) {
+        let mut own = Vocabulary::default();
+        own.add_module(module);
+        self.facts = own.beliefs;
+        for (_, law) in &module.laws {
+            match law.kind {
+                LawKind::Percept => self.percepts.add(&law.head),
+                LawKind::Action | LawKind::BlockingAction => self.actions.add(&law.head),
+                LawKind::Event => {}
+            }
+        }
+    }
+
+    pub(crate) fn add_blueprint(&mut self, blueprint: &Blueprint) {
+        blueprint.beliefs.iter().for_each(|belief| self.beliefs.add(belief));
+        blueprint.goals.iter().for_each(|goal| self.goals.add(goal));
+    }
+
+    pub(crate) fn add_agent(&mut self, module: &Module) {
+        self.add_module(module);
+        module.laws.iter().for_each(|(_, law)| self.actions.add(&law.head));
+    }
+
+    /// Takes account of code that is not known before it runs.
+    pub(crate) fn open(&mut self) {
+        for names in [&mut self.beliefs, &mut self.goals, &mut self.actions, &mut self.created] {
+            names.is_open = true;
+        }
+    }
+
+    fn add_module(&mut self, module: &Module) {
+        for (_, belief) in &module.beliefs {
+            self.beliefs.add(match belief {
+                Belief::Fact(fact) => fact,
+                Belief::Rule(rule) => &rule.head,
+            });
+        }
+        module.goals.iter().for_each(|(_, goal)| self.goals.add(goal));
+        module.walk(|_, node| match node {
+            Node::Step(step) => self.add_step(step),
+            Node::Literal(call) => tree::action(call).into_iter().for_each(|it| self.add_call(it, &call.arguments)),
+            Node::Plan(plan) if plan.trigger.target == TriggerTarget::Achieve && !plan.trigger.literal.is_open() => {
+                self.goals.add(&plan.trigger.literal);
+            }
+            Node::Term(Term { kind: TermKind::Rule(rule), .. }) => self.beliefs.add(&rule.head),
+            Node::Plan(_) | Node::Term(_) => {}
+        });
+    }
+
+    fn add_step(&mut self, step: &Step) {
+        use StepOp::*;
+        match &step.kind {
+            StepKind::Simple(Add | AddFirst | AddLast | AddDetached | Replace, term) => self.beliefs.add_all(term),
+            StepKind::Simple(Achieve | Spawn | Establish, term) | StepKind::Guard(Guard::Maintain, term, _) => {
+                self.goals.add_all(term);
+            }
+            StepKind::Simple(Do, Term { kind: TermKind::Literal(action), .. }) => self.actions.add(action),
+            _ => {}
+        }
+    }
+
+    fn add_call(&mut self, action: Action, arguments: &[Term]) {
+        let effects = action.effects();
+        match (action, arguments) {
+            (Action::Send, [_, performative, content, ..]) | (Action::Broadcast, [performative, content]) => {
+                self.add_message(performative, content);
+            }
+            (Action::Asserta | Action::Assertz, [belief]) => self.beliefs.add_all(belief),
+            (Action::DfSubscribe, [service, ..]) => {
+                self.beliefs.add(&tree::structure("provider", vec![service.clone(); 2], service.span));
+            }
+            (Action::CreateAgent | Action::Clone, [name, ..]) => match tree::as_text(name) {
+                Some(text) => self.created.add(&tree::structure(text, Vec::new(), name.span)),
+                None => self.created.is_open = true,
+            },
+            (Action::At, [_, trigger]) | (Action::Signal, [trigger, ..]) => match &trigger.kind {
+                TermKind::Trigger(trigger) => self.goals.add(&trigger.literal),
+                _ => self.goals.is_open = true,
+            },
+            (_, [Term { kind: TermKind::Plan(_), .. }, ..]) => {}
+            _ if effects.writes(resource::PLANS) && effects.needs & part::RUN_TIME_CODE != 0 => self.open(),
+            _ => {}
+        }
+    }
+
+    fn add_message(&mut self, performative: &Term, content: &Term) {
+        let mail = tree::structure(Name::KqmlReceived.text(), vec![content.clone(); 4], content.span);
+        self.goals.add(&mail);
+        match tree::as_text(performative) {
+            // The reply to a question is told.
+            Some("tell" | "askOne" | "askAll") => self.beliefs.add_all(content),
+            Some("achieve") => self.goals.add_all(content),
+            Some("tellHow") if !matches!(content.kind, TermKind::Plan(_)) => self.open(),
+            Some(_) => {}
+            None => self.open(),
+        }
+    }
+}

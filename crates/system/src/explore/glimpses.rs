@@ -1,0 +1,92 @@
+//! What queries can see of an agent in the middle of a turn: its mind between any two steps.
+//!
+//! Nothing else moves meanwhile, so these are no states of a search. They label the step that the turn is.
+
+use conatus_engine::image::Action;
+use conatus_engine::{Moment, Result};
+use rustc_hash::FxHashSet;
+
+use super::assumptions::Habits;
+use super::catalogue::Keyed;
+use super::mind::Mind;
+use super::story::goals;
+use super::study::text_of;
+use crate::Agent;
+use crate::system::System;
+use crate::watching::Watcher;
+use crate::world::Key;
+
+/// What the key of a glimpse starts with, and that of no other mind.
+const MARK: u8 = 2;
+
+pub(super) struct Glimpses {
+    beliefs: FxHashSet<u32>,
+    goals: FxHashSet<u32>,
+    details: u8,
+    /// What could last be seen.
+    view: Vec<u8>,
+    minds: Result<Vec<Keyed<Box<Mind>>>>,
+}
+
+impl Glimpses {
+    /// There are none if no query has looked at the agent.
+    pub(super) fn new(habits: &Habits, details: u8) -> Option<Self> {
+        let (beliefs, goals) = (habits.observed.clone(), habits.observed_goals.clone());
+        let is_observed = !(beliefs.is_empty() && goals.is_empty());
+        is_observed.then(|| Glimpses { beliefs, goals, details, view: Vec::new(), minds: Ok(Vec::new()) })
+    }
+
+    /// Each mind that looked different from the one before it.
+    pub(super) fn finish(self) -> Result<Vec<Keyed<Box<Mind>>>> {
+        self.minds
+    }
+
+    /// Bytes that are equal for two agents of which the queries say the same.
+    fn view_of(&self, agent: &mut Agent) -> Result<Vec<u8>> {
+        let mut view = [&[MARK], agent.name().as_bytes(), &[0]].concat();
+        if self.goals.contains(&Key::ANYTHING.predicate) {
+            return agent.encode_in_detail(0, self.details, &mut view).map(|_| view);
+        }
+        for action in [Action::Desire, Action::Intend].into_iter().filter(|_| !self.goals.is_empty()) {
+            let (mut rest, terms) = (goals(agent, action)?, agent.terms());
+            while let Some(goal) = terms.next_item(&mut rest) {
+                if self.goals.contains(&Key::predicate_of(terms, Some(terms.core(goal)))) {
+                    let text = text_of(terms, goal)?;
+                    view.extend((text.len() as u32).to_le_bytes().into_iter().chain(text.bytes()));
+                }
+            }
+            view.extend(0u32.to_le_bytes());
+        }
+        let sees_all = self.beliefs.contains(&Key::ANYTHING.predicate);
+        let is_seen = |terms: &mut _, functor, arity| {
+            sees_all || self.beliefs.contains(&Key::of_predicate(terms, functor, arity).predicate)
+        };
+        agent.encode_beliefs(is_seen, self.details, &mut view).map(|()| view)
+    }
+
+    fn look_at(&mut self, agent: &Agent) -> Result<()> {
+        let mut agent = agent.clone();
+        agent.follow(false);
+        let view = self.view_of(&mut agent)?;
+        let earlier = std::mem::replace(&mut self.view, view);
+        // The first view is that of the state which the turn starts in.
+        if let (Ok(minds), false) = (&mut self.minds, earlier.is_empty() || earlier == self.view) {
+            let bytes = agent.compact()?;
+            minds.push(Keyed { key: self.view[..].into(), part: Box::new(Mind::new(agent, 0)), bytes });
+        }
+        Ok(())
+    }
+}
+
+impl Watcher for Glimpses {
+    fn moment(&mut self, _: &System, agent: &mut Agent, moment: Moment) {
+        // These two come within a step, which is atomic.
+        if !matches!(moment, Moment::Action(_) | Moment::Message { .. })
+            && let Err(fault) = self.look_at(agent)
+        {
+            self.minds = Err(fault);
+        }
+    }
+
+    fn world_event(&mut self, _: &str) {}
+}

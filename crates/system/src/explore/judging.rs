@@ -1,0 +1,223 @@
+//! Whether a state formula holds in a state. The world's engine solves it, and asks here about all but its facts.
+
+use conatus_compiler::Birth;
+use conatus_engine::image::{Action, Effects, Name, resource};
+use conatus_engine::{Compile, Fault, Growing, Host, Package, Parts, Place, Report, Result, Word};
+use indexmap::IndexSet;
+
+use super::assumptions::{Finding, Lookahead};
+use super::drafts::Draft;
+use super::memo::Question;
+use super::study::{Read, Study};
+use super::{Obstacle, Space};
+use crate::incident::{Incident, IncidentBuilder};
+use crate::probe::{Notes, Unexplorable};
+use crate::services::{self, Patterns};
+use crate::world::Key;
+use crate::{Agent, Terms};
+
+/// What stands before the name of each thing that the host answers.
+pub(super) const PREFIX: &str = "conatus.";
+/// The one of those that lists what any agent would perceive.
+pub(super) const PERCEIVED: &str = "perceived";
+
+/// Answers what a formula of the world asks about agents.
+type Judge<'a> = &'a mut dyn FnMut(&mut Terms, Word) -> Result<bool>;
+
+/// The outside of a formula, which has neither a clock nor chance, and notes what the formula looks at.
+pub(super) struct Asker<'a> {
+    space: &'a Space,
+    birth: &'a Birth,
+    reads: Vec<Key>,
+    reads_goals: bool,
+    refusal: Option<Unexplorable>,
+    builder: IncidentBuilder,
+    incidents: Vec<Incident>,
+    judge: Option<Judge<'a>>,
+}
+
+impl<'a> Asker<'a> {
+    pub(super) fn new(space: &'a Space, birth: &'a Birth) -> Self {
+        let (reads, reads_goals, refusal, builder, incidents, judge) = Default::default();
+        Asker { space, birth, reads, reads_goals, refusal, builder, incidents, judge }
+    }
+
+    fn refuse<T>(&mut self, cause: Unexplorable) -> Result<T> {
+        self.refusal.get_or_insert(cause);
+        Err(Fault::Unsupported)
+    }
+}
+
+impl Host<Growing> for Asker<'_> {
+    fn now(&mut self) -> u64 {
+        0
+    }
+
+    fn read_clock(&mut self) -> Result<u64> {
+        self.refuse(Unexplorable::Clock)
+    }
+
+    fn random(&mut self) -> Result<f64> {
+        self.refuse(Unexplorable::Random)
+    }
+
+    fn choose(&mut self, _: u32) -> Result<u32> {
+        self.refuse(Unexplorable::Query)
+    }
+
+    fn serve(&mut self, agent: &mut Agent, action: Action, call: Word) -> Result<bool> {
+        match action {
+            Action::Replace | Action::Delete => services::replace(&mut Patterns::default(), agent, action, call),
+            _ if action.effects().reads(resource::CLOCK) => self.refuse(Unexplorable::Clock),
+            _ => self.refuse(Unexplorable::Query),
+        }
+    }
+
+    fn consulted(&mut self, terms: &mut Terms, core: Option<Word>) {
+        self.reads.push(Key::of_goal(terms, core));
+    }
+
+    fn consulted_predicate(&mut self, terms: &mut Terms, functor: Word, arity: u32) {
+        self.reads.push(Key::of_predicate(terms, functor, arity));
+    }
+
+    fn accessing(&mut self, effects: Effects) {
+        self.reads_goals |= effects.reads(resource::GOALS | resource::PLANS);
+    }
+
+    fn report(&mut self, terms: &mut Terms, report: Report) {
+        let report = match report {
+            Report::Warning { message, place } if place.address.is_none() => {
+                Report::Warning { message, place: Place { line: 0, ..place } }
+            }
+            other => other,
+        };
+        self.incidents.extend(self.builder.add("query", terms, report, &self.space.build.debug));
+    }
+
+    fn call(&mut self, terms: &mut Terms, call: Word) -> Result<bool> {
+        self.judge.as_mut().map_or(Err(Fault::UnknownAction), |judge| judge(terms, call))
+    }
+
+    fn compile(&mut self, terms: &mut Terms, what: Compile, source: Word) -> Result<Word> {
+        self.space.build.compile(self.birth, terms, what, source)
+    }
+}
+
+impl Study<'_> {
+    pub(super) fn judge(&mut self, number: usize, is_deadlock: bool) -> Result<()> {
+        let space = self.space;
+        let mut engine = space.engine_in(self.state)?;
+        let goal = engine.terms().atom(&space.formulas[number])?;
+        let mut judge = |terms: &mut Terms, call| self.answer(terms, call, is_deadlock);
+        let mut asker = Asker { judge: Some(&mut judge), ..Asker::new(space, &space.birth) };
+        let holds = engine.query(&mut asker, Word::NIL, goal)? != Word::NIL;
+        let Asker { reads, refusal, incidents, .. } = asker;
+        self.lesson.reads.extend(reads.into_iter().map(Read::Goal));
+        self.take_in(&mut engine, refusal, incidents);
+        self.lesson.drafts.extend(holds.then(Draft::default));
+        Ok(())
+    }
+
+    /// Passes on what asking an engine has brought up.
+    fn take_in(&mut self, engine: &mut Agent, refusal: Option<Unexplorable>, incidents: Vec<Incident>) {
+        self.note_read(engine.terms().take_details_read());
+        self.listener.incidents.extend(incidents);
+        if let Some(cause) = refusal {
+            self.lesson.obstacle.get_or_insert(Obstacle::Unexplorable(cause, None));
+        }
+    }
+
+    fn answer(&mut self, terms: &mut Terms, call: Word, is_deadlock: bool) -> Result<bool> {
+        let name = terms.text_of(terms.functor(call)).strip_prefix(PREFIX).ok_or(Fault::UnknownAction)?.to_owned();
+        let last_step = &self.space.catalogue.last_steps[self.state.last_step as usize];
+        let rows = match (&*name, terms.arguments(call).len()) {
+            ("deadlock", 0) => {
+                self.lesson.reads.push(Read::Part(Question::Deadlock));
+                return Ok(is_deadlock);
+            }
+            ("overflow", 0) => {
+                self.lesson.reads.push(Read::Part(Question::LastStep));
+                return Ok(last_step.has_overflowed);
+            }
+            (PERCEIVED, 1) => {
+                let (percepts, wanted) = (self.percepts(terms)?, terms.resolved_argument(call, 0)?);
+                return terms.unify(wanted, percepts);
+            }
+            ("did", 3) => {
+                self.lesson.reads.push(Read::Part(Question::LastStep));
+                Vec::from_iter(last_step.deed.clone())
+            }
+            (attitude, 3) => {
+                let (who, what) = (terms.resolved_argument(call, 0)?, terms.resolved_argument(call, 1)?);
+                let what = terms.export(what, |_, parcel| Package::new(parcel))?;
+                self.ask_agents(attitude, (!who.is_variable()).then(|| terms.text_of(who)), &what)?
+            }
+            _ => return Err(Fault::UnknownAction),
+        };
+        let row = |(who, what): (String, Package)| {
+            let row = [terms.atom(&who)?, terms.import(what.parcel())?];
+            terms.list(&row)
+        };
+        let rows = rows.into_iter().map(row).collect::<Result<Vec<_>>>()?;
+        let (rows, wanted) = (terms.list(&rows)?, terms.resolved_argument(call, 2)?);
+        terms.unify(wanted, rows)
+    }
+
+    /// A list of all that some agent would perceive now, each once and with its source.
+    fn percepts(&mut self, terms: &mut Terms) -> Result<Word> {
+        let Some(world) = &self.space.world else { return Ok(Word::NIL) };
+        let mut world = world.recast(self.probe.clone(), self.space.engine_in(self.state)?);
+        let names = self.space.catalogue.society(self.state).roster.names();
+        let perceive = || IndexSet::<Package>::from_iter(names.flat_map(|name| world.percepts_of(name)));
+        let (percepts, notes) = self.aside(Notes::default(), perceive);
+        let chance = (notes.choices.answers().len() > 0).then_some((Unexplorable::Query, None));
+        if let Some((cause, spot)) = notes.refusal.or(chance) {
+            self.lesson.obstacle.get_or_insert(Obstacle::Unexplorable(cause, spot));
+        }
+        let source = terms.structure(Name::Source.word(), &[Name::Percept.word()])?;
+        let with_source = |percept: &Package| {
+            let percept = terms.import(percept.parcel())?;
+            let parts = terms.parts(percept);
+            let annotations = terms.cons(source, parts.annotations)?;
+            terms.literal(Parts { annotations, ..parts })
+        };
+        let percepts = percepts.iter().map(with_source).collect::<Result<Vec<_>>>()?;
+        terms.list(&percepts)
+    }
+
+    /// Each agent that `who` may be, with each instance of `what` that it believes, desires or intends.
+    fn ask_agents(&mut self, attitude: &str, who: Option<&str>, what: &Package) -> Result<Vec<(String, Package)>> {
+        let (space, state, mut rows) = (self.space, self.state, Vec::new());
+        let action = match attitude {
+            "desires" => Some(Action::Desire),
+            "intends" => Some(Action::Intend),
+            _ => None,
+        };
+        for (seat, mind) in space.catalogue.minds_of(state) {
+            let member = &space.catalogue.society(state).roster[seat];
+            if who.is_some_and(|who| who != &*member.name) {
+                continue;
+            }
+            self.lesson.reads.push(Read::Part(Question::Mind(seat)));
+            let mut agent: Agent = mind.agent.clone();
+            let terms = agent.terms();
+            let template = terms.import(what.parcel())?;
+            let named = Some(terms.core(template)).filter(|core| action.is_some() && !core.is_variable());
+            let goal_predicate = Key::predicate_of(terms, named);
+            let goal = action.map_or(Ok(template), |action| terms.structure(action.word(), &[template]))?;
+            let mut asker = Asker::new(space, &member.birth);
+            let answers = agent.query(&mut asker, template, goal)?;
+            let mut findings = Vec::from_iter(asker.reads.iter().map(|key| Finding::Observed(key.predicate)));
+            if asker.reads_goals {
+                findings.extend([Finding::ObservedGoal(goal_predicate), Finding::AtMost(Lookahead::Never)]);
+            }
+            self.lesson.findings.extend(findings.into_iter().map(|finding| (member.birth.program, finding)));
+            self.take_in(&mut agent, asker.refusal, asker.incidents);
+            agent.terms().for_each_item(answers, |terms, answer| {
+                terms.export(answer, |_, parcel| rows.push((member.name.to_string(), Package::new(parcel))))
+            })?;
+        }
+        Ok(rows)
+    }
+}
