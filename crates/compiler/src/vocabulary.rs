@@ -46,6 +46,11 @@ impl Names {
         named.into_iter().any(|(_, namespace)| literal.is_open() || namespace == tree::namespace(literal))
     }
 
+    /// The same of a predicate in a namespace.
+    pub fn has_in(&self, signature: Signature, namespace: &str) -> bool {
+        self.known.contains(&(signature, namespace.to_owned()))
+    }
+
     /// The one that a literal may have been meant to be, as `name/arity`.
     pub fn nearest(&self, literal: &Literal) -> Option<String> {
         let (name, names) = (literal.name.as_str(), || self.known.iter().map(|(own, _)| own.name.as_str()));

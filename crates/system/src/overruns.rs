@@ -1,7 +1,8 @@
 //! The states of a search in which agents have overrun their tick, so that time passes although they can move.
 //!
 //! The graph has the states in which agents can move while a deadline is pending, and the steps that take no time. A
-//! tick is overrun on a weakly fair cycle of it, at the end of a very long path, and in all that those lead to.
+//! tick is overrun on a weakly fair cycle of it, at the end of a very long path, and in all that those lead to,
+//! for as long as agents can move.
 
 use std::ops::Range;
 
@@ -27,6 +28,8 @@ pub struct Overruns {
     edges: Vec<(u32, u32)>,
     /// The vertices before this one have all their successors, and so their final components.
     settled: usize,
+    /// The states to which time has passed from an overrun, and that have not been marked yet.
+    heirs: Vec<u32>,
 }
 
 impl Overruns {
@@ -37,6 +40,11 @@ impl Overruns {
             self.edges.extend(steps);
             Vertex { edges: start..self.edges.len() as u32, component: 0, depth: 0 }
         });
+    }
+
+    /// Notes that time has passed from an overrun to this state. Any number of ticks may, so that overruns too.
+    pub fn carry_over(&mut self, state: u32) {
+        self.heirs.push(state);
     }
 
     /// About how many bytes it takes.
@@ -69,6 +77,15 @@ impl Overruns {
             self.vertices[vertex].component = vertex as u32;
         }
         let (mut found, mut earlier, mut rest) = (Vec::new(), Vec::new(), &order[..]);
+        for state in std::mem::take(&mut self.heirs) {
+            match self.vertex_of(state) {
+                Some(vertex) => {
+                    let is_deeper = self.deepen(vertex, STEPS_PER_TICK, &mut found);
+                    earlier.extend((is_deeper && vertex < first).then_some(vertex));
+                }
+                None => self.heirs.extend((!is_complete).then_some(state)),
+            }
+        }
         for size in sizes.into_iter().rev() {
             let members;
             (rest, members) = rest.split_at(rest.len() - size as usize);

@@ -30,11 +30,13 @@ impl System {
         if !self.time.follows_wall() {
             return;
         }
-        let (rounds, has_alarm) = (self.schedule.rounds(), self.schedule.next_alarm().is_some());
-        if !has_alarm {
+        // The checker lets an event come at any time, so the alarm for the next one is no deadline.
+        let (rounds, is_awaited) =
+            (self.schedule.rounds(), self.schedule.alarm_count() > usize::from(self.event.is_planned));
+        if !is_awaited {
             self.pace.held_at = rounds;
         }
-        let since = if has_alarm { self.pace.held_at } else { self.pace.moved_at };
+        let since = if is_awaited { self.pace.held_at } else { self.pace.moved_at };
         let has_overrun = self.time.take_call() || has_input || rounds - since >= ROUNDS_PER_TICK;
         let situation = self.situation(has_overrun);
         let ticks = match situation.passage() {

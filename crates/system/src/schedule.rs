@@ -130,6 +130,11 @@ impl Schedule {
         !self.line.is_empty()
     }
 
+    #[inline]
+    pub(crate) fn alarm_count(&self) -> usize {
+        self.alarms.len()
+    }
+
     /// Whether any alarm does more than end a rest.
     #[inline]
     pub(crate) fn has_deadline(&self) -> bool {

@@ -10,6 +10,7 @@ mod loops;
 mod search;
 mod store;
 mod trace;
+mod visibility;
 mod worker;
 
 use std::collections::BTreeMap;
@@ -172,7 +173,8 @@ pub fn check(
     }
     let automaton = Automaton::of(&query.formula, query.is_existential).map_err(|TooLarge| Refusal::TooLarge)?;
     let formulas: Vec<_> = query.conditions.iter().map(|(term, _)| term.clone()).collect();
-    let space = Space::new(Arc::clone(build), options, &formulas, settings.merges).map_err(Refusal::Obstacle)?;
+    let merges = settings.merges && !visibility::sees_every_turn(query);
+    let space = Space::new(Arc::clone(build), options, &formulas, merges).map_err(Refusal::Obstacle)?;
     let mut search = Search::new(space, &automaton, settings);
     let (trace, halt) = match search.run(watch).map_err(Refusal::Obstacle)? {
         End::Reached(node) => (Some(search.trace(node, &[])), None),

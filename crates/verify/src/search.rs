@@ -183,6 +183,9 @@ impl<'a> Search<'a> {
                     graph.add(arrival.from, node, label);
                 }
                 let Some(mover) = arrival.before_deadline else { continue };
+                if mover == Mover::Deadline {
+                    overruns.carry_over(node);
+                }
                 if arrival.label.is_some() && instant.last().is_none_or(|&(from, ..)| from != arrival.from) {
                     graph.add(arrival.from, NOWHERE, Label { mover: Mover::Deadline, put_off: u64::MAX });
                 }

@@ -6,17 +6,15 @@ use conatus_compiler::{Build, Names, nearest_spelling};
 use conatus_syntax::ast::{Literal, Name, Term, TermKind};
 use conatus_syntax::query::Query;
 use conatus_syntax::{Diagnostic, Node};
-use conatus_system::explore::{built_in, for_each_lookup};
+use conatus_system::explore::{built_in, for_each_lookup, is_belief_call};
 
 /// The literals of a formula that are looked up, rather than worked out.
 fn lookups(formula: &Term) -> Vec<Literal> {
     let mut found = Vec::new();
-    for_each_lookup(&mut formula.clone(), &mut |term| {
-        if let TermKind::Literal(literal) = &term.kind
-            && !literal.is_open()
-        {
-            found.push((**literal).clone());
-        }
+    for_each_lookup(&mut formula.clone(), &mut |term| match &term.kind {
+        TermKind::Literal(call) if is_belief_call(call) => found.extend(lookups(&call.arguments[0])),
+        TermKind::Literal(literal) if !literal.is_open() => found.push((**literal).clone()),
+        _ => {}
     });
     found
 }

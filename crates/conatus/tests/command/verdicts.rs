@@ -199,3 +199,50 @@ fn traces_lists_the_run_in_which_both_branches_of_a_race_act() {
     assert_eq!(outcome.stderr, "[a] does a\n[a] does b\n");
     assert_eq!(command("traces-misses-race", "traces a.asl --stub-actions", &[]).stdout, "ok: a\nok: a b\nok: b\n");
 }
+
+/// Gives a command on agents called `a`, `b` and so on, in a world.
+fn on(agents: &[&str], world: &str, arguments: &[&str]) -> Outcome {
+    let names = ["a.asl", "b.asl", "c.asl"];
+    let files = Vec::from_iter(names.into_iter().zip(agents.iter().copied()).chain([("w.world", world)]));
+    conatus_in(folder_with(&files).path(), &[arguments, &names[..agents.len()], &["--world", "w.world"]].concat())
+}
+
+#[test]
+fn any_turn_ends_did() {
+    let (agents, world) = (["!g. +!g <- one; two.", "!g. +!g <- +moved."], "action one <- +mid. action two <- -mid.");
+    assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "A[] (mid -> did(a, one))"])), "fails");
+    assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "E<> mid & not did(a, one)"])), "holds");
+}
+
+#[test]
+fn did_sees_annotations() {
+    for (agent, world) in [("", "action pay(_)."), ("action pay(_).", "")] {
+        let agent = format!("{agent} !g. +!g <- pay(1)[urgent].");
+        let answer = |query| verdict(&on(&[&agent], world, &["verify", "-q", query])).to_owned();
+        assert_eq!([answer("E<> did(a, pay(1)[urgent])"), answer("E<> did(a, pay(1)[late])")], ["holds", "fails"]);
+    }
+}
+
+#[test]
+fn a_query_sees_a_percept_however_it_is_looked_up() {
+    for query in ["E<> X = lit & X", "E<> .belief(lit)", "E<> .count(lit[source(percept)], 1)"] {
+        let outcome = on(&["!g. +!g <- on."], "action on <- +on. percept lit : on.", &["verify", "-q", query]);
+        assert_eq!(verdict(&outcome), "holds", "{query}");
+    }
+}
+
+#[test]
+fn any_number_of_ticks_can_pass_in_a_long_loop_that_ends() {
+    let agents = ["!g. +!g <- for (.range(_, 1, 1100)) { n }; finish.", "!g. +!g <- .wait(5); bark."];
+    let world = "action n. action finish <- +finished. action bark <- +barked.";
+    assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "A[] (barked -> finished)"])), "fails");
+    assert!(on(&agents, world, &["traces", "--bound", "2000"]).stdout.contains("b:bark a:finish"));
+}
+
+#[test]
+fn a_handler_in_a_suspended_block_waits_for_the_repair() {
+    let agent = "c. !g. !h. +!g <- maintain (c) { !k }. +!k <- .wait(100). -!k <- move.
+        +!h <- .wait(1); -c; .wait(1); .fail_goal(k). +!r achieves c <- .wait(5); fix; +c.";
+    let world = "action move <- .print(move). action fix <- .print(fix).";
+    assert_eq!(on(&[agent], world, &["run", "--clock", "virtual"]).stdout, "[world] fix\n[world] move\n");
+}

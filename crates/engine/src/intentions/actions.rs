@@ -155,7 +155,9 @@ impl<S: Storage> Agent<S> {
 
     pub(super) fn end_action(&mut self, host: &mut dyn Host<S>, action: Subject, verdict: Verdict) -> Result<()> {
         let attempt = self.attempt_of(action.parts.annotations);
-        let literal = self.terms.assemble(action.with(action.parts.core, Word::NIL).parts)?;
+        // Those of a world's action only say who has attempted it.
+        let annotations = if self.uses(feature::IS_WORLD) { Word::NIL } else { action.parts.annotations };
+        let literal = self.terms.assemble(action.with(action.parts.core, annotations).parts)?;
         host.action_ended(&mut self.terms, literal, attempt, verdict);
         Ok(())
     }

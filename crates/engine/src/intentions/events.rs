@@ -165,6 +165,11 @@ impl<S: Storage> Agent<S> {
         if reaches(part::HEAP) {
             record.event = event;
         }
+        // A goal of a frozen block can be failed from outside. Its handler or next try waits for the thaw.
+        if record.is_frozen() {
+            record.thaw_to(Station::Queued);
+            return self.put(intention, Station::Parked);
+        }
         let queue = if record.is(Intention::ATOMIC) {
             &mut self.roots.agenda.urgent_events
         } else {

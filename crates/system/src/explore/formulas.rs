@@ -27,9 +27,14 @@ pub fn for_each_lookup(formula: &mut Term, visit: &mut dyn FnMut(&mut Term)) {
             [left, right].into_iter().for_each(|side| for_each_lookup(side, visit));
         }
         TermKind::Literal(literal) if ["true", "false"].contains(&literal.name.as_str()) => {}
-        TermKind::Literal(literal) if !is_call(literal) => visit(formula),
+        TermKind::Literal(literal) if !is_call(literal) || is_belief_call(literal) => visit(formula),
         _ => for_each_lookup_in_value(formula, visit),
     }
+}
+
+/// Whether it is `.belief(Literal)`, which looks up its argument.
+pub fn is_belief_call(literal: &ast::Literal) -> bool {
+    literal.name.as_str() == Action::Belief.declaration().name && literal.arguments.len() == 1
 }
 
 fn is_call(literal: &ast::Literal) -> bool {
@@ -59,16 +64,21 @@ fn for_each_lookup_in_value(value: &mut Term, visit: &mut dyn FnMut(&mut Term)) 
 /// Has the host answer a literal if it is built in or a percept, and notes its name.
 fn rewrite(term: &mut Term, vocabulary: &Vocabulary, used: &mut Vec<&'static str>) {
     let TermKind::Literal(literal) = &term.kind else { return };
-    let is_percept =
-        !vocabulary.facts.has(literal) && (vocabulary.percepts.has(literal) || vocabulary.percepts.is_open);
+    let wanted = match &literal.arguments[..] {
+        [Term { kind: TermKind::Literal(belief), .. }] if is_belief_call(literal) => belief,
+        _ => literal,
+    };
+    let is_variable = matches!(wanted.name, ast::Name::Variable(_));
+    let is_percept = is_variable
+        || (!vocabulary.facts.has(wanted) && (vocabulary.percepts.has(wanted) || vocabulary.percepts.is_open));
     let Some(name) = built_in(literal).or(is_percept.then_some(PERCEIVED)) else { return };
     used.push(name);
     let all = format!("ConatusAnswers{}", used.len());
     let text = match &literal.arguments[..] {
-        _ if name == PERCEIVED && vocabulary.facts.is_open => {
-            format!("({literal} | {PREFIX}{name}({all}) & .member({literal}, {all}))")
+        _ if name == PERCEIVED && (is_variable || vocabulary.facts.is_open) => {
+            format!("({literal} | {PREFIX}{name}({all}) & .member({wanted}, {all}))")
         }
-        _ if name == PERCEIVED => format!("{PREFIX}{name}({all}) & .member({literal}, {all})"),
+        _ if name == PERCEIVED => format!("{PREFIX}{name}({all}) & .member({wanted}, {all})"),
         [who, what] => format!("{PREFIX}{name}({who}, ({what}), {all}) & .member([{who}, ({what})], {all})"),
         _ => format!("{PREFIX}{name}"),
     };

@@ -1,6 +1,6 @@
 //! Whether a state formula holds in a state. The world's engine solves it, and asks here about all but its facts.
 
-use conatus_compiler::Birth;
+use conatus_compiler::{Birth, Signature};
 use conatus_engine::image::{Action, Effects, Name, resource};
 use conatus_engine::{Compile, Fault, Growing, Host, Package, Parts, Place, Report, Result, Word};
 use indexmap::IndexSet;
@@ -164,7 +164,7 @@ impl Study<'_> {
         terms.unify(wanted, rows)
     }
 
-    /// A list of all that some agent would perceive now, each once and with its source.
+    /// A list of all that some agent would perceive now and the world has no facts like, each once and with its source.
     fn percepts(&mut self, terms: &mut Terms) -> Result<Word> {
         let Some(world) = &self.space.world else { return Ok(Word::NIL) };
         let mut world = world.recast(self.probe.clone(), self.space.engine_in(self.state)?);
@@ -182,7 +182,16 @@ impl Study<'_> {
             let annotations = terms.cons(source, parts.annotations)?;
             terms.literal(Parts { annotations, ..parts })
         };
-        let percepts = percepts.iter().map(with_source).collect::<Result<Vec<_>>>()?;
+        let mut percepts = percepts.iter().map(with_source).collect::<Result<Vec<_>>>()?;
+        percepts.retain(|&percept| {
+            let Parts { core, negated, namespace, .. } = terms.parts(percept);
+            let signature = Signature {
+                name: terms.text_of(terms.functor(core)).to_owned(),
+                negated,
+                arity: terms.arguments(core).len(),
+            };
+            !self.space.build.vocabulary.facts.has_in(signature, terms.text_of(namespace))
+        });
         terms.list(&percepts)
     }
 

@@ -30,7 +30,7 @@ use conatus_engine::image::{Image, Limit};
 use conatus_engine::{Fault, Needs};
 use conatus_syntax::ast::Term;
 
-pub use formulas::{built_in, for_each_lookup};
+pub use formulas::{built_in, for_each_lookup, is_belief_call};
 pub use story::{Deed, Scene, retell};
 pub use study::Lesson;
 pub use successors::{Expansion, Lack, Mover, Step};

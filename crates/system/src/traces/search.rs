@@ -123,7 +123,9 @@ impl Search<'_> {
             let Some((state, loan)) = self.busy.remove(&node) else { continue };
             let is_interruptible = self.pace == Pace::Turns || self.stage.has_events();
             let situation = Situation { is_busy: true, has_overrun: true, delay: state.delay(), is_interruptible };
+            let earlier = self.graph.edges(node).len();
             self.pass_time(node, &state, situation.passage())?;
+            self.graph.edges(node)[earlier..].iter().for_each(|edge| self.overruns.carry_over(edge.to as u32));
             self.allowance += loan;
             self.follow(node);
         }

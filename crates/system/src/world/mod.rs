@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use conatus_compiler::{Birth, Build, WorldShape};
 use conatus_engine::image::{Limit, Name, Section};
-use conatus_engine::{ActionId, Fault, Outcome, Package, Result, Turn, Verdict, Word};
+use conatus_engine::{ActionId, Fault, Outcome, Package, Parts, Result, Turn, Verdict, Word};
 
 use crate::incident::Incident;
 use crate::probe::{Deed, Fate, Probe};
@@ -215,7 +215,10 @@ impl World {
             }
             Some(News::Ended { verdict, reason, answer, .. }) => {
                 let fate = if verdict == Verdict::Done { Fate::Done } else { Fate::Failed };
-                self.note_deed(id, answer.as_ref().unwrap_or(&action), fate);
+                if self.host.probe.is_some() {
+                    let done = as_done(&action, answer.as_ref(), self.agent.terms())?;
+                    self.note_deed(id, &done, fate);
+                }
                 outcome_of(verdict, &reason, answer, terms)?
             }
             _ => {
@@ -328,6 +331,13 @@ impl World {
         self.agent.attempt(event, Word::NIL, ActionId(0))?;
         self.run(now)
     }
+}
+
+/// An action with the arguments that its clause has bound.
+fn as_done(action: &Package, answer: Option<&Package>, terms: &mut Terms) -> Result<Package> {
+    let (action, answer) = (terms.import(action.parcel())?, terms.import(answer.unwrap_or(action).parcel())?);
+    let done = terms.literal(Parts { core: terms.core(answer), ..terms.parts(action) })?;
+    terms.export(done, |_, parcel| Package::new(parcel))
 }
 
 pub(crate) fn outcome_of(
