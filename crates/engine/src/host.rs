@@ -17,6 +17,9 @@ pub trait Host<S: Storage> {
         Ok(self.now())
     }
 
+    /// Tells that a wait without a deadline will say how long it has taken.
+    fn timing(&mut self) {}
+
     /// Gives the percepts that a device has kept for the start of a cycle.
     fn sense(&mut self, agent: &mut Agent<S>) -> Result<()> {
         Ok(())

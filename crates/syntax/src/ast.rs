@@ -368,7 +368,7 @@ pub struct State {
 }
 
 /// The sign in front of a simple step.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum StepOp {
     /// None: an action, internal action, constraint or variable.
     Do,

@@ -89,6 +89,10 @@ impl Host<Growing> for TurnHost<'_> {
         self.refuse(Unexplorable::Clock).map(|()| self.system.read_clock())
     }
 
+    fn timing(&mut self) {
+        self.system.schedule.is_timed = true;
+    }
+
     fn act(&mut self, terms: &mut Terms, action: Word, id: ActionId) -> Outcome {
         if terms.functor(action) == Action::Ask.word() {
             let allowed = self.refuse(Unexplorable::Outside);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use conatus_engine::{ActionId, Fault, Package, Word};
+use conatus_engine::{ActionId, Fault, Needs, Package, Word};
 
 use crate::Terms;
 use crate::choices::Choices;
@@ -85,6 +85,8 @@ pub(crate) struct Notes {
     pub(crate) is_shared: bool,
     /// The agents that have been created, and have yet to gain their initial beliefs.
     pub(crate) newcomers: Vec<Seat>,
+    /// What an agent has needed in the turn in which it ended itself.
+    pub(crate) last_needs: Option<Needs>,
 }
 
 /// A handle on the notes, which the agents' host and the world's share.

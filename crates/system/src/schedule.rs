@@ -47,6 +47,8 @@ pub(crate) struct Schedule {
     world_alarm: Option<u64>,
     /// How many of the alarms only end a rest.
     rests: usize,
+    /// Whether a wait without a deadline has asked how long it takes, so that no rest may be skipped.
+    pub(crate) is_timed: bool,
     /// How often all agents that were in line have had a turn, and how many turns are left of the present round.
     rounds: u64,
     round_left: usize,
@@ -138,7 +140,7 @@ impl Schedule {
     /// Whether any alarm does more than end a rest.
     #[inline]
     pub(crate) fn has_deadline(&self) -> bool {
-        self.alarms.len() > self.rests
+        self.alarms.len() > if self.is_timed { 0 } else { self.rests }
     }
 
     #[inline]

@@ -116,6 +116,9 @@ impl System {
         let is_leaving = host.is_leaving;
         self.crew.iter_mut().for_each(|crew| crew.note_turn(agent.fuel_used(), was_drafted));
         self.probe.iter().for_each(|probe| probe.notes().details |= agent.terms().take_details_read());
+        if let Some(probe) = self.probe.as_ref().filter(|_| is_leaving && self.options.measures_needs) {
+            probe.notes().last_needs = agent.take_needs().ok();
+        }
         match turn {
             Ok(_) if is_leaving => self.dismiss(seat),
             Ok(turn) => self.put_back(seat, agent, turn),
@@ -135,7 +138,8 @@ impl System {
         match turn {
             Turn::Idle => self.schedule.idle(seat, deadline),
             Turn::OutOfFuel if self.time.is_virtual() || self.options.rests_on_real_clock => {
-                self.schedule.rest(seat, self.time.now().saturating_add(1), deadline.is_some());
+                let sees_time = deadline.is_some() || (!self.time.is_virtual() && agent.is_timing() != Ok(false));
+                self.schedule.rest(seat, self.time.now().saturating_add(1), sees_time);
             }
             Turn::OutOfFuel | Turn::Busy => self.schedule.keep_busy(seat, deadline),
         }

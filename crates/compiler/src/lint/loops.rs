@@ -1,7 +1,8 @@
 //! Loops that take more memory with each round.
 
+use conatus_engine::image::Name;
 use conatus_syntax::ast::{
-    BinaryOp, Literal, Name, Plan, Step, StepKind, StepOp, Term, TermKind, TriggerOp, TriggerTarget,
+    self, BinaryOp, Literal, Plan, Step, StepKind, StepOp, Term, TermKind, TriggerOp, TriggerTarget,
 };
 use indexmap::IndexMap;
 use petgraph::algo::kosaraju_scc;
@@ -13,9 +14,13 @@ use crate::expand::Module;
 use crate::sources::FileId;
 use crate::tree::{self, Node};
 
-type Goals<'a> = IndexMap<Signature<'a>, Vec<(FileId, &'a Plan)>>;
+/// How many other plans of a goal are compared with each.
+const MOST_RIVALS: usize = 256;
 
-/// A step `!goal` of a plan.
+/// The plans of each goal of a `!`, and of each formula of an `achieve`.
+type Goals<'a> = IndexMap<(StepOp, Signature<'a>), Vec<(FileId, &'a Plan)>>;
+
+/// A step `!goal` or `achieve F` of a plan.
 struct Call<'a> {
     file: FileId,
     /// The positions of the plan's goal, and of the goal that it calls.
@@ -24,79 +29,99 @@ struct Call<'a> {
     is_last: bool,
     /// Whether the goal comes to this step whenever nothing fails.
     is_certain: bool,
-    /// Whether the goal retries, and could then try something else.
-    has_further_try: bool,
+    /// Why it would be no tail call even as the last step.
+    obstacle: Option<&'static str>,
 }
 
 pub(super) fn check(module: &Module, report: &mut Report) {
-    let mut goals = Goals::new();
-    for (file, plan) in written_plans(module) {
-        if (plan.trigger.operator, plan.trigger.target) == (TriggerOp::Add, TriggerTarget::Achieve)
-            && let Some(goal) = Signature::of(&plan.trigger.literal)
-        {
-            goals.entry(goal).or_default().push((file, plan));
-            if module.retries.covers(&plan.trigger.literal) {
-                check_tries(file, plan, report);
+    let (mut goals, mut plans) = (Goals::new(), Vec::from_iter(written_plans(module)));
+
+    let (mut watched, mut takes_any_goal) = (FxHashSet::default(), false);
+    for position in 0.. {
+        let Some(&(file, plan)) = plans.get(position) else { break };
+        plans.extend(plan.sub_plans.iter().map(|sub_plan| (file, sub_plan)));
+        let formula = plan.achieves.as_ref().and_then(tree::as_literal).and_then(Signature::of);
+        formula
+            .into_iter()
+            .for_each(|formula| goals.entry((StepOp::Establish, formula)).or_default().push((file, plan)));
+        match (plan.trigger.operator, plan.trigger.target, Signature::of(&plan.trigger.literal)) {
+            (TriggerOp::Add, TriggerTarget::Achieve, Some(goal)) => {
+                goals.entry((StepOp::Achieve, goal)).or_default().push((file, plan));
+                if module.retries.covers(&plan.trigger.literal) {
+                    check_tries(file, plan, report);
+                }
             }
+            (TriggerOp::Add, TriggerTarget::Achieve, None) => takes_any_goal = true,
+            (TriggerOp::State, TriggerTarget::Achieve, goal) => _ = watched.insert(goal),
+            _ => {}
         }
     }
-    let calls = calls_of(module, &goals);
-    for call in on_cycles(&calls, |call| call.is_last).filter(|call| call.has_further_try) {
-        let goal = goals.get_index(call.goals.0).map(|(goal, _)| goal.to_string()).unwrap_or_default();
-        let message =
-            format!("each round of this loop keeps its frame, as `{goal}` retries and could have a further try");
-        let hint = "write the loop with `while`, or leave this goal out of `{ retry(..) }`";
-        report.warn(Certainty::Doubt, call.file, call.literal.span, message, hint);
+    let mut calls = Vec::new();
+    for (from, (&(kind, goal), plans)) in goals.iter().enumerate() {
+        for (position, &(file, plan)) in plans.iter().enumerate() {
+            let is_certain =
+                kind == StepOp::Achieve && position == 0 && is_unconditional(plan) && matches_any_goal(plan);
+            for_each_call(&plan.body, true, is_certain, &mut |(operator, literal), is_last, is_certain| {
+                let Some(to) = Signature::of(literal).and_then(|goal| goals.get_index_of(&(operator, goal))) else {
+                    return;
+                };
+                let has_further_try = || takes_any_goal || has_further_try(plan, plans, literal);
+                let obstacle = if kind == StepOp::Establish {
+                    Some("an `achieve` tests its formula when the plan has ended")
+                } else if plan.goal_condition.is_some() || !plan.sub_plans.is_empty() {
+                    Some("its plan has a goal condition or sub-plans")
+                } else if tree::has_annotation(literal, Name::HardDeadline.text(), 1) {
+                    Some("each goal has a deadline of its own")
+                } else if watched.contains(&Some(goal)) || watched.contains(&None) {
+                    Some("a `^!` plan is told when its goal ends")
+                } else {
+                    let retries = module.retries.covers(&plan.trigger.literal) && has_further_try();
+                    retries.then_some("its goal retries, and could have a further try")
+                };
+                calls.push(Call { file, goals: (from, to), literal, is_last, is_certain, obstacle });
+            });
+        }
     }
-    for call in on_cycles(&calls, |call| call.is_certain).filter(|call| !call.is_last) {
-        let message = "each round of this loop keeps its frame, as this goal is not the last step of its plan";
+    let tails = on_cycles(&calls, |call| call.is_last).filter_map(|call| Some((call, call.obstacle?)));
+    let others = on_cycles(&calls, |call| call.is_certain).filter(|call| !call.is_last);
+    for (call, cause) in tails.chain(others.map(|call| (call, "this is not the last step of its plan"))) {
+        let message = format!("each round of this loop keeps its frame, as {cause}");
         report.warn(
             Certainty::Doubt,
             call.file,
             call.literal.span,
-            message.into(),
-            "make it the last step, or write `!!`",
+            message,
+            "if it has no end, write it with `while` or `!!`",
         );
     }
 }
 
-fn calls_of<'a>(module: &Module, goals: &Goals<'a>) -> Vec<Call<'a>> {
-    let mut calls = Vec::new();
-    for (from, plans) in goals.values().enumerate() {
-        let general = plans.iter().filter(|(_, plan)| matches_any_goal(plan)).count();
-        for (position, &(file, plan)) in plans.iter().enumerate() {
-            let has_rival = general > usize::from(matches_any_goal(plan));
-            let has_further_try =
-                module.retries.covers(&plan.trigger.literal) && (has_rival || !context_variables(plan).is_empty());
-            let is_certain = position == 0 && is_unconditional(plan) && matches_any_goal(plan);
-            for_each_call(&plan.body, true, is_certain, &mut |literal, is_last, is_certain| {
-                let to = Signature::of(literal).and_then(|goal| goals.get_index_of(&goal));
-                calls.extend(to.map(|to| Call {
-                    file,
-                    goals: (from, to),
-                    literal,
-                    is_last,
-                    is_certain,
-                    has_further_try,
-                }));
-            });
-        }
-    }
-    calls
+/// Whether a plan that makes this call leaves its goal another answer of the context, or another plan.
+fn has_further_try(plan: &Plan, plans: &[(FileId, &Plan)], call: &Literal) -> bool {
+    let is_rival = |other: &Plan| {
+        let mut pairs = other.trigger.literal.arguments.iter().zip(&plan.trigger.literal.arguments);
+        !std::ptr::eq(other, plan)
+            && pairs.all(|(own, its)| tree::is_plain_variable(own) || own.to_string() == its.to_string())
+    };
+    let is_free = |argument| tree::as_literal(argument).is_some_and(|it| tree::is_anonymous(it.name.as_str()));
+    let binds_goal = call.arguments.iter().any(is_free) && plan.context.iter().any(|it| Node::Term(it).has_variable());
+    binds_goal
+        || !context_variables(plan).is_empty()
+        || plans.iter().take(MOST_RIVALS).any(|(_, other)| is_rival(other))
 }
 
-/// Tells of each `!goal`, whether it is the last step, and whether it is certain to be reached.
+/// Tells of each call, whether it is the last step, and whether it is certain to be reached.
 fn for_each_call<'a>(
     steps: &'a [Step],
     is_last: bool,
     is_certain: bool,
-    visit: &mut dyn FnMut(&'a Literal, bool, bool),
+    visit: &mut dyn FnMut((StepOp, &'a Literal), bool, bool),
 ) {
     for (position, step) in steps.iter().enumerate() {
         let is_last = is_last && position + 1 == steps.len();
         match &step.kind {
-            StepKind::Simple(StepOp::Achieve, term) => {
-                tree::as_literal(term).into_iter().for_each(|goal| visit(goal, is_last, is_certain));
+            StepKind::Simple(operator @ (StepOp::Achieve | StepOp::Establish), term) => {
+                tree::as_literal(term).into_iter().for_each(|goal| visit((*operator, goal), is_last, is_certain));
             }
             StepKind::If { branches, otherwise } => {
                 let blocks = branches.iter().map(|(_, block)| block).chain(otherwise);
@@ -127,7 +152,7 @@ fn variables_of(node: Node<'_>) -> FxHashSet<&str> {
     let mut names = FxHashSet::default();
     node.walk(&mut |node| {
         if let Node::Literal(literal) = node
-            && matches!(literal.name, Name::Variable(_))
+            && matches!(literal.name, ast::Name::Variable(_))
             && !tree::is_anonymous(literal.name.as_str())
         {
             names.insert(literal.name.as_str());

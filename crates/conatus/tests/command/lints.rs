@@ -90,6 +90,25 @@ unknown_calls: [
 }
 
 #[test]
+fn each_kind_of_loop_that_grows_gets_a_warning() {
+    let programs = [
+        "{ retry } !g. +!g <- .wait(1); !g. +!X <- .print(X).",
+        "{ retry } p(1). p(2). !g(_). +!g(X) : p(X) <- .wait(X); !g(_).",
+        "{ retry } !g(a). +!g(a) : not p <- .wait(1); !g(a). +!g(a).",
+        "{ retry } !g. +!g <- !k. { +!k : not p <- .wait(1); !k. +!k. }",
+        "!g. +!g <- .wait(1); !g. ^!g[state(failed)].",
+        "!g. +!g <: never <- .wait(1); !g.",
+        "!g. +!g <- .wait(1); !g[hard_deadline(100000)].",
+        "!g. +!g <- achieve z. +!m achieves z <- .wait(1); achieve z.",
+    ];
+    for program in programs {
+        let outcome = run_agent(program, &["--until", "500", "--limit", "goal-depth=50"]);
+        assert!(outcome.stderr.contains("goal-depth"), "{program}: {outcome:?}");
+        assert!(warnings(&[("main.asl", program)]).contains("each round of this loop keeps its frame"), "{program}");
+    }
+}
+
+#[test]
 fn sound_programs_get_no_warning() {
     let programs = [
         "!anything. +!Goal <- .print(Goal).",

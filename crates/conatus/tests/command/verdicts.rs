@@ -246,3 +246,52 @@ fn a_handler_in_a_suspended_block_waits_for_the_repair() {
     let world = "action move <- .print(move). action fix <- .print(fix).";
     assert_eq!(on(&[agent], world, &["run", "--clock", "virtual"]).stdout, "[world] fix\n[world] move\n");
 }
+
+#[test]
+fn an_idle_agent_needs_no_fuel() {
+    let with_least_fuel = |agents: &[&str], query| on(agents, "", &["verify", "--fuel", "1", "-q", query]);
+    assert_eq!(verdict(&with_least_fuel(&["!g. +!g <- .wait(never)."], "A[] not deadlock")), "fails");
+    let agents = ["", "!g. +!g <- .send(a, askOne, p, A, 3); .print(A); +got(A)."];
+    assert_eq!(on(&agents, "", &["run", "--fuel", "1", "--clock", "virtual"]).stdout, "[b] false\n");
+    assert_eq!(verdict(&with_least_fuel(&agents, "E<> believes(b, got(false))")), "holds");
+}
+
+#[test]
+fn the_formula_of_an_achieve_may_start_with_a_parenthesis() {
+    let agent = "c. !g. +!g <- achieve (a | b) & c; .print(done). +!z achieves a | b <- +a.";
+    assert_eq!(on(&[agent], "", &["run"]).stdout, "[a] done\n");
+}
+
+#[test]
+fn a_wait_takes_the_ticks_of_a_long_turn_on_either_clock() {
+    let waiter = "!g. !h. +!g <- .wait(p, 100, E); .print(E). +!h <- .wait(1); +p.";
+    let with_long_test = format!("{waiter} !k. +!k <- .wait(p & .count(.range(_, 1, 55000), _)).");
+    let timer = "!g. +!g <- .wait(p, -1, E); .print(E).";
+    let worker = "!g. +!g <- .count(.range(_, 1, 55000), _); .send(a, tell, p).";
+    for agents in [&[&*with_long_test][..], &[timer, worker]] {
+        let [real, simulated] = ["real", "virtual"].map(|clock| on(agents, "", &["run", "--clock", clock]).stdout);
+        assert!(real == simulated && ["[a] 5\n", "[a] 6\n"].contains(&&*real), "{real} {simulated}");
+    }
+}
+
+#[test]
+fn a_limit_of_the_world_is_an_overflow() {
+    let world = "action n. action on <- +on. percept lit(X) : on & .range(X, 1, 100).";
+    let outcome = on(&["!g. +!g <- on; n."], world, &["verify", "--limit", "work=50", "-q", "A[] not overflow"]);
+    assert_eq!(verdict(&outcome), "fails");
+}
+
+#[test]
+fn bounds_include_the_turn_in_which_an_agent_ends_itself() {
+    let outcome = on(&["!g. +!g <- !h; .kill_agent(a). +!h <- !k; true. +!k <- true."], "", &["verify", "--bounds"]);
+    assert!(outcome.stdout.contains("intentions 1, goal-depth 3"), "{outcome:?}");
+}
+
+#[test]
+fn the_trace_of_a_program_that_includes_a_file_replays() {
+    let folder =
+        folder_with(&[("a.asl", r#"!g. +!g <- .include("x.asl"); +done."#), ("x.asl", "+done <- .print(seen).")]);
+    conatus_in(folder.path(), &["verify", "a.asl", "-q", "E<> believes(a, done)", "--record", "run.jsonl"]);
+    let outcome = conatus_in(folder.path(), &["replay", "run.jsonl"]);
+    assert_eq!((outcome.status, &*outcome.stdout), (0, "[a] seen\n"), "{outcome:?}");
+}

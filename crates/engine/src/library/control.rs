@@ -78,7 +78,12 @@ impl<S: Storage> Agent<S> {
             Some(ticks) if ticks.whole() >= 0 || self[monitor].awaited() == Awaited::Time => {
                 self.start_timer(monitor, host.now(), ticks);
             }
-            Some(_) => self[monitor].set_deadline(host.now()),
+            Some(_) => {
+                if reaches(part::SHORTCUTS) && !elapsed.is_null() {
+                    host.timing();
+                }
+                self[monitor].set_deadline(host.now());
+            }
             None => {}
         }
         self.wait_for(monitor)

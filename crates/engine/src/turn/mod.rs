@@ -64,6 +64,10 @@ impl<S: Storage> Agent<S> {
         if reaches(part::TIMERS) {
             self.has_due_timer = self.next_deadline().is_some_and(|deadline| deadline <= host.now());
         }
+        // Finding nothing to do takes a cycle. That must not cost a tick, since hosts differ in when they ask.
+        if full == 1 && self.phase == Phase::Sense && !self.has_work() {
+            self.turn_is_over = true;
+        }
         true
     }
 

@@ -1,7 +1,7 @@
 //! The steps that come from PRS: graphs, `preserve`, `maintain` and `achieve`.
 
 use super::{Attempt, Parser};
-use crate::ast::{BinaryOp, Guard, State, Step, StepKind, StepOp, Term, TermKind, Transition, UnaryOp};
+use crate::ast::{BinaryOp, Guard, State, Step, StepKind, StepOp, Term, TermKind, Transition};
 use crate::token::TokenKind;
 
 impl Parser<'_> {
@@ -90,20 +90,18 @@ impl Parser<'_> {
     }
 }
 
-/// `achieve(x)` is an action, as in Jason. But `achieve (a & b)` can only be meant as `achieve a & b`.
+/// `achieve(x)` is an action, as in Jason. But `achieve (a & b)` and `achieve (a | b) & c` can only be meant as goals.
 pub(super) fn establishing(mut step: Step) -> Step {
-    if let StepKind::Simple(StepOp::Do, Term { kind: TermKind::Literal(call), .. }) = &mut step.kind
+    let StepKind::Simple(operator @ StepOp::Do, formula) = &mut step.kind else { return step };
+    let mut first = formula;
+    while let TermKind::Binary(BinaryOp::And | BinaryOp::Or, ref mut left, _) = first.kind {
+        first = left;
+    }
+    if let TermKind::Literal(call) = &mut first.kind
         && (call.name.as_str(), call.negated, &call.namespace, &call.annotations) == ("achieve", false, &None, &None)
-        && let [formula] = &call.arguments[..]
-        && starts_with_conjunct(formula)
+        && let [Term { kind: TermKind::Binary(BinaryOp::And | BinaryOp::Or, ..), .. }] = call.arguments[..]
     {
-        step.kind = StepKind::Simple(StepOp::Establish, call.arguments.remove(0));
+        (*operator, *first) = (StepOp::Establish, call.arguments.remove(0));
     }
     step
-}
-
-/// Whether a formula is a conjunction that can be written without a parenthesis at its start.
-fn starts_with_conjunct(formula: &Term) -> bool {
-    let TermKind::Binary(BinaryOp::And, first, _) = &formula.kind else { return false };
-    matches!(first.kind, TermKind::Literal(_) | TermKind::Unary(UnaryOp::Not, _))
 }

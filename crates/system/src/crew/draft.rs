@@ -126,6 +126,10 @@ impl Host<Growing> for DraftHost<'_> {
         self.refuse(false)
     }
 
+    fn timing(&mut self) {
+        self.refuse(());
+    }
+
     fn cancel(&mut self, _: ActionId) {
         self.refuse(());
     }

@@ -60,8 +60,12 @@ impl Observer for Listener {
     fn print(&mut self, _: Line<'_>) {}
 
     fn report(&mut self, incident: Incident) {
-        self.has_overflowed |=
-            matches!(incident.kind, IncidentKind::Failure { limit: Some(_), .. } | IncidentKind::Stuck { .. });
+        self.has_overflowed |= matches!(
+            incident.kind,
+            IncidentKind::Failure { limit: Some(_), .. }
+                | IncidentKind::World { limit: Some(_), .. }
+                | IncidentKind::Stuck { .. }
+        );
         self.incidents.push(incident);
     }
 
@@ -220,6 +224,9 @@ impl Study<'_> {
         }
         draft.acts = draft.notes.deeds.iter().any(|deed| deed.is_step()) || !draft.notes.mail.is_empty();
         self.check_replies(&draft.notes)?;
+        if let Some((seat, needs)) = actor.zip(draft.notes.last_needs) {
+            self.lesson.needs.push((self.name_of(seat).clone(), needs));
+        }
         if let Some((seat, glimpses)) = actor.zip(self.listener.glimpses.take()) {
             draft.glimpses = glimpses.finish()?.into_iter().map(|mind| (seat, mind)).collect();
         }

@@ -47,7 +47,9 @@ impl Recorder {
             Err(error) => Contents::Unreadable(error.to_string()),
         };
         self.sources.extend((self.step == 0).then(|| path.to_owned()));
-        self.write("file", &(path, contents));
+        if !self.is_paused {
+            self.write("file", &(path, contents));
+        }
         read
     }
 }

@@ -100,6 +100,13 @@ impl Tape {
         }
     }
 
+    /// Stops or resumes noting the files that are read, as a search reads those of every run.
+    pub fn pause(&self, is_paused: bool) {
+        if let Deck::Recorder(recorder) = &mut *self.deck() {
+            recorder.is_paused = is_paused;
+        }
+    }
+
     /// What a recording says that it shows, once the tape is attached to a system.
     pub fn caption(&self) -> Option<Caption> {
         if let Deck::Player(player) = &*self.deck() { player.caption.clone() } else { None }

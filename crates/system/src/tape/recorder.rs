@@ -16,6 +16,8 @@ use crate::system::Ending;
 const BUFFER: usize = 1 << 16;
 
 pub(super) struct Recorder {
+    /// Whether files are read for something other than the recorded run.
+    pub(super) is_paused: bool,
     path: PathBuf,
     file: Option<File>,
     buffer: Vec<u8>,
@@ -41,6 +43,7 @@ impl Recorder {
             now: 0,
             slip: 0,
             has_ended: false,
+            is_paused: false,
             sources,
             problem: None,
         };

@@ -107,6 +107,7 @@ impl Verify {
             Model::recipe(self.target.recipe(Options { stubs_actions: self.stub_actions, ..self.limits.options() }));
         let mut tape = self.record.as_ref().map(|path| Tape::record(path, &recipe));
         let compilation = recipe.compile(tape.as_ref()).map_err(unusable)?;
+        tape.iter().for_each(|tape| tape.pause(true));
         problems::show(&compilation.problems, &compilation.sources);
         let model = Model::of(compilation, recipe.options).ok_or(Status::UnusableInput)?;
         let mut has_errors = false;
@@ -132,6 +133,7 @@ impl Verify {
             let outcome = search(&|watch| model.check(&written.query, &settings, watch))?;
             if let Some((tape, trace)) = tape.as_ref().zip(outcome.trace.as_ref()) {
                 let (query, fails) = (written.text().to_owned(), outcome.verdict == Verdict::Fails);
+                tape.pause(false);
                 tape.set_caption(&Caption { query, fails, loops_after: trace.loop_start });
             }
             let story = outcome.trace.as_ref().map(|trace| model.tell(trace, tape.take())).transpose();
