@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use conatus_engine::image::{Action, Name, part, resource};
-use conatus_syntax::ast::{Guard, LawKind, Literal, Step, StepKind, StepOp, Term, TermKind, TriggerTarget};
+use conatus_syntax::ast::{Guard, LawKind, Literal, Rule, Step, StepKind, StepOp, Term, TermKind, TriggerTarget};
 
 use crate::Signature;
 use crate::expand::{Belief, Module};
@@ -74,6 +74,8 @@ pub fn nearest_spelling<'a>(name: &str, known: impl IntoIterator<Item = &'a str>
 pub struct Vocabulary {
     /// The facts and rules of the world.
     pub facts: Names,
+    /// The rules of the world that need something which it lacks: the head of each, and that literal.
+    pub idle_rules: Vec<(Literal, Literal)>,
     /// What the world lets agents perceive.
     pub percepts: Names,
     /// What some agent can believe without perceiving it.
@@ -97,6 +99,7 @@ impl Vocabulary {
         let mut own = Vocabulary::default();
         own.add_module(module);
         self.facts = own.beliefs;
+        self.note_idle_rules(module);
         for (_, law) in &module.laws {
             match law.kind {
                 LawKind::Percept => self.percepts.add(&law.head),
@@ -104,6 +107,34 @@ impl Vocabulary {
                 LawKind::Event => {}
             }
         }
+    }
+
+    /// Finds the predicates that have only rules, each of which needs a literal that is no fact, or is one of these.
+    fn note_idle_rules(&mut self, module: &Module) {
+        let rules = module.beliefs.iter().filter_map(|(_, belief)| match belief {
+            Belief::Rule(rule) => Some(rule),
+            Belief::Fact(_) => None,
+        });
+        let mut others = Vocabulary::default();
+        others.add_all_but_rules(module);
+        let mut live = others.beliefs;
+        let mut idle = Vec::from_iter(rules);
+        let lacked = |rule: &'_ Rule, live: &Names| {
+            let parts = tree::conjuncts(&rule.body).into_iter().filter_map(tree::as_literal);
+            let mut lookups =
+                parts.filter(|it| !it.is_open() && !it.name.as_str().contains('.') && it.name.as_str() != "true");
+            lookups.find(|&it| !live.is_open && !live.has(it)).filter(|it| it.name.as_str() != "false").cloned()
+        };
+        loop {
+            let (held, rest): (Vec<_>, Vec<_>) = idle.into_iter().partition(|rule| lacked(rule, &live).is_none());
+            held.iter().for_each(|rule| live.add(&rule.head));
+            idle = rest;
+            if held.is_empty() {
+                break;
+            }
+        }
+        let idle = idle.into_iter().filter(|rule| !live.has(&rule.head));
+        self.idle_rules = idle.filter_map(|rule| Some((rule.head.clone(), lacked(rule, &live)?))).collect();
     }
 
     pub(crate) fn add_blueprint(&mut self, blueprint: &Blueprint) {
@@ -125,10 +156,18 @@ impl Vocabulary {
 
     fn add_module(&mut self, module: &Module) {
         for (_, belief) in &module.beliefs {
-            self.beliefs.add(match belief {
-                Belief::Fact(fact) => fact,
-                Belief::Rule(rule) => &rule.head,
-            });
+            if let Belief::Rule(rule) = belief {
+                self.beliefs.add(&rule.head);
+            }
+        }
+        self.add_all_but_rules(module);
+    }
+
+    fn add_all_but_rules(&mut self, module: &Module) {
+        for (_, belief) in &module.beliefs {
+            if let Belief::Fact(fact) = belief {
+                self.beliefs.add(fact);
+            }
         }
         module.goals.iter().for_each(|(_, goal)| self.goals.add(goal));
         module.walk(|_, node| match node {

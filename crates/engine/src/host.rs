@@ -17,8 +17,8 @@ pub trait Host<S: Storage> {
         Ok(self.now())
     }
 
-    /// Tells that a wait without a deadline will say how long it has taken.
-    fn timing(&mut self) {}
+    /// Tells that a wait will say how long it has taken.
+    fn timing(&mut self, has_deadline: bool) {}
 
     /// Gives the percepts that a device has kept for the start of a cycle.
     fn sense(&mut self, agent: &mut Agent<S>) -> Result<()> {

@@ -89,8 +89,9 @@ impl Host<Growing> for TurnHost<'_> {
         self.refuse(Unexplorable::Clock).map(|()| self.system.read_clock())
     }
 
-    fn timing(&mut self) {
-        self.system.schedule.is_timed = true;
+    fn timing(&mut self, has_deadline: bool) {
+        self.system.schedule.has_timed_waits = true;
+        self.system.schedule.is_timed |= !has_deadline;
     }
 
     fn act(&mut self, terms: &mut Terms, action: Word, id: ActionId) -> Outcome {

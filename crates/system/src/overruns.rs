@@ -42,7 +42,7 @@ impl Overruns {
         });
     }
 
-    /// Notes that time has passed from an overrun to this state. Any number of ticks may, so that overruns too.
+    /// Notes that time has passed from an overrun to this state, short of the deadline. So more may pass at once.
     pub fn carry_over(&mut self, state: u32) {
         self.heirs.push(state);
     }

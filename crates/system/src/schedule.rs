@@ -47,7 +47,9 @@ pub(crate) struct Schedule {
     world_alarm: Option<u64>,
     /// How many of the alarms only end a rest.
     rests: usize,
-    /// Whether a wait without a deadline has asked how long it takes, so that no rest may be skipped.
+    /// Whether any wait has asked how long it takes.
+    pub(crate) has_timed_waits: bool,
+    /// Whether one without a deadline has, so that no rest may be skipped.
     pub(crate) is_timed: bool,
     /// How often all agents that were in line have had a turn, and how many turns are left of the present round.
     rounds: u64,

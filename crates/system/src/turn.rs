@@ -138,7 +138,8 @@ impl System {
         match turn {
             Turn::Idle => self.schedule.idle(seat, deadline),
             Turn::OutOfFuel if self.time.is_virtual() || self.options.rests_on_real_clock => {
-                let sees_time = deadline.is_some() || (!self.time.is_virtual() && agent.is_timing() != Ok(false));
+                // A wait that is over has no deadline, but may have yet to say how long it took.
+                let sees_time = deadline.is_some() || (self.schedule.has_timed_waits && agent.is_timing() != Ok(false));
                 self.schedule.rest(seat, self.time.now().saturating_add(1), sees_time);
             }
             Turn::OutOfFuel | Turn::Busy => self.schedule.keep_busy(seat, deadline),

@@ -183,7 +183,7 @@ impl<'a> Search<'a> {
                     graph.add(arrival.from, node, label);
                 }
                 let Some(mover) = arrival.before_deadline else { continue };
-                if mover == Mover::Deadline {
+                if arrival.prolongs_overrun {
                     overruns.carry_over(node);
                 }
                 if arrival.label.is_some() && instant.last().is_none_or(|&(from, ..)| from != arrival.from) {

@@ -32,6 +32,8 @@ pub(crate) struct Arrival {
     pub(crate) label: Option<Label>,
     /// Who takes it, if agents can move while a deadline is pending.
     pub(crate) before_deadline: Option<Mover>,
+    /// Whether it is a tick of an overrun, after which the deadline is still pending.
+    pub(crate) prolongs_overrun: bool,
     pub(crate) hash: u32,
     stage: u32,
     /// Where its state ends among the worker's bytes.
@@ -84,7 +86,17 @@ impl Worker {
                         let label = keeps_edges.then_some(Label { mover: step.mover, put_off });
                         self.bytes.extend_from_slice(state);
                         let (before_deadline, end) = (awaits_deadline.then_some(step.mover), self.bytes.len());
-                        self.arrivals.push(Arrival { from: node, cost, label, before_deadline, hash, stage, end });
+                        let prolongs_overrun = step.mover == Mover::Deadline && self.expansion.is_deadline_far;
+                        self.arrivals.push(Arrival {
+                            from: node,
+                            cost,
+                            label,
+                            before_deadline,
+                            prolongs_overrun,
+                            hash,
+                            stage,
+                            end,
+                        });
                     };
                     match self.expansion.glimpses(step) {
                         [] => arrive(target),

@@ -75,10 +75,27 @@ fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
     let names = &build.vocabulary;
     let (sources, complaint, who, what): (&[_], _, _, _) = match (built_in(literal), &literal.arguments[..]) {
         (Some("believes"), [who, what]) => (&[&names.beliefs, &names.percepts], "no program has the belief", who, what),
+        (Some("did"), [_, Term { kind: TermKind::Literal(action), span }]) if action.name.as_str().starts_with('.') => {
+            return vec![Diagnostic::error(*span, "`did` sees no internal action, so this is false in every state")];
+        }
         (Some("did"), [who, what]) => (&[&names.actions], "no program has the action", who, what),
         (Some(_), [who, what]) => (&[&names.goals], "no program has the goal", who, what),
         (Some(_), _) => return Vec::new(),
         (None, _) => {
+            if let Some((_, lacked)) = names
+                .idle_rules
+                .iter()
+                .find(|(head, _)| indicator(head) == indicator(literal) && head.namespace == literal.namespace)
+            {
+                let message = format!(
+                    "{} needs {}, which is never a fact of the world, so this is false in every state",
+                    indicator(literal),
+                    indicator(lacked)
+                );
+                return vec![Diagnostic::error(literal.span, message).with_hint(
+                    "a rule of the world sees only its facts; write percepts and what is about agents in the query",
+                )];
+            }
             let problem = undefined(literal, &[&names.facts, &names.percepts], "no world has the fact or percept");
             let hint = format!("for what an agent believes, write `believes(Agent, {literal})`");
             return Vec::from_iter(problem.map(|it| if names.beliefs.has(literal) { it.with_hint(hint) } else { it }));

@@ -185,6 +185,7 @@ fn what_is_suspended_starts_no_action() {
 fn time_passes_in_a_loop_of_untimed_actions() {
     assert_eq!(command("time-lock", &format!("run {ONE}"), &[]).stdout, "[world] BAD\n");
     assert_verdict("time-lock", ONE, "A[] not bad", "fails");
+    assert_verdict("time-lock", ONE, "A[] not deadlock", "holds");
     assert!(command("time-lock", &format!("traces {ONE} --bound 3"), &[]).stdout.contains("ok: tick bad\n"));
 }
 
@@ -294,4 +295,54 @@ fn the_trace_of_a_program_that_includes_a_file_replays() {
     conatus_in(folder.path(), &["verify", "a.asl", "-q", "E<> believes(a, done)", "--record", "run.jsonl"]);
     let outcome = conatus_in(folder.path(), &["replay", "run.jsonl"]);
     assert_eq!((outcome.status, &*outcome.stdout), (0, "[a] seen\n"), "{outcome:?}");
+}
+
+#[test]
+fn there_is_no_deadlock_before_a_silent_turn() {
+    let answer =
+        |query| on(&["!g. +!g <- ok; .print(moving); .wait(never)."], "action ok <- +ok.", &["verify", "-q", query]);
+    assert_eq!(verdict(&answer("A[] (ok -> deadlock)")), "fails");
+    assert_eq!(verdict(&answer("E<> ok & not deadlock")), "holds");
+    assert_eq!(verdict(&answer("E<> did(a, ok) & deadlock")), "fails");
+}
+
+#[test]
+fn an_idle_agent_that_is_over_its_memory_limit_is_left_alone() {
+    let agents = ["!g. +!g <- .wait(10); ok.", "!g. +!g <- .wait(2); on; .wait(2); off."];
+    let world = "action ok <- +ok; .print(ok). action on <- +on. action off <- -on.
+        percept p(I) : on & .my_name(a) & .range(I, 1, 100).";
+    assert_eq!(on(&agents, world, &["run", "--limit", "memory=1000", "--clock", "virtual"]).stdout, "[world] ok\n");
+    assert_eq!(verdict(&on(&agents, world, &["verify", "--limit", "memory=1000", "-q", "A[] not ok"])), "fails");
+}
+
+#[test]
+fn a_query_is_refused_whose_rule_could_never_hold() {
+    let world = "action on <- +on. percept lit : on. seen :- lit. danger :- on & seen. fine :- on.";
+    let answer = |query| on(&["!g. +!g <- on."], world, &["verify", "-q", query]);
+    for (query, cause) in [
+        ("A[] not seen", "needs `lit/0`"),
+        ("A[] not danger", "needs `seen/0`"),
+        ("E<> did(a, .print(_))", "no internal action"),
+    ] {
+        let outcome = answer(query);
+        assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{outcome:?}");
+    }
+    assert_eq!(verdict(&answer("E<> fine")), "holds");
+}
+
+#[test]
+fn the_reason_of_a_wait_has_the_number_of_a_run() {
+    let agent = "!g. +!g <- !c; .wait(1); !!t. +!c <- .choose(C, [1, 2]); if (C == 1) { !!z }. +!z. +!h <- .wait(100).
+        +!t <- !!h; .wait(1); .suspended(h, wait(N)); saw(N).";
+    for query in ["E<> saw(3)", "E<> saw(4)"] {
+        assert_eq!(verdict(&on(&[agent], "action saw(N) <- +saw(N).", &["verify", "-q", query])), "holds", "{query}");
+    }
+}
+
+#[test]
+fn the_order_of_conjuncts_changes_no_verdict() {
+    let (agent, world) = ("!g. +!g <- on; !h; off. +!h <- .print(h).", "action on <- +on. action off <- -on.");
+    for query in ["E<> on & not did(a, on) & intends(a, h)", "E<> intends(a, h) & on & not did(a, on)"] {
+        assert_eq!(verdict(&on(&[agent], world, &["verify", "-q", query])), "holds", "{query}");
+    }
 }

@@ -170,6 +170,15 @@ impl<S: Storage> Agent<S> {
         self.terms.annotate(wait, detail).map(Some)
     }
 
+    /// As [`Agent::waiting_reason`], for a program. The reason `wait(N)` tells it the number of the intention.
+    pub(crate) fn tell_waiting_reason(&mut self, intention: Ref<Intention>) -> Result<Option<Word>> {
+        let reason = self.waiting_reason(intention)?;
+        if reason.is_some_and(|reason| self.terms.is_named(self.terms.core(reason), Name::Wait, 1)) {
+            self.terms.heap.note_read(crate::storage::detail::INTENTION_NUMBERS);
+        }
+        Ok(reason)
+    }
+
     /// Reports each intention that is left, and what it waits for. For the end of a run.
     pub fn report_waiting(&mut self, host: &mut dyn Host<S>) -> Result<()> {
         if self.station(Station::Parked).is_empty() {

@@ -114,7 +114,8 @@ impl<S: Storage> Agent<S> {
         if !self.uses(feature::META_EVENTS) {
             return Ok(());
         }
-        let reason = self.waiting_reason(intention)?;
+        let is_watched = self.is_watched(self[intention].top);
+        let reason = if is_watched { self.tell_waiting_reason(intention) } else { self.waiting_reason(intention) }?;
         self.announce_frame(self[intention].top, Name::Waiting, reason)
     }
 

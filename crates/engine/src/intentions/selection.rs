@@ -264,7 +264,7 @@ impl<S: Storage> Agent<S> {
 
     /// Whether some plan is told when the goal of a frame ends.
     #[cold]
-    fn is_watched(&mut self, frame: Ref<Frame>) -> bool {
+    pub(super) fn is_watched(&mut self, frame: Ref<Frame>) -> bool {
         let trigger = if self[frame].trigger() == Trigger::Test { Trigger::TestState } else { Trigger::GoalState };
         self.has_plans(trigger, self.frame_subject(frame), Ref::NONE) != Ok(false)
     }

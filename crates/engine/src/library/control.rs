@@ -78,13 +78,11 @@ impl<S: Storage> Agent<S> {
             Some(ticks) if ticks.whole() >= 0 || self[monitor].awaited() == Awaited::Time => {
                 self.start_timer(monitor, host.now(), ticks);
             }
-            Some(_) => {
-                if reaches(part::SHORTCUTS) && !elapsed.is_null() {
-                    host.timing();
-                }
-                self[monitor].set_deadline(host.now());
-            }
+            Some(_) => self[monitor].set_deadline(host.now()),
             None => {}
+        }
+        if reaches(part::SHORTCUTS) && !elapsed.is_null() && !self.terms.is_anonymous(elapsed) {
+            host.timing(self[monitor].is(Monitor::TIMED));
         }
         self.wait_for(monitor)
     }

@@ -29,6 +29,8 @@ impl<S: Storage> Agent<S> {
             let row = agent.terms.copy(row)?;
             rows.push(&mut agent.terms, row)
         };
+        let tells_reason =
+            action == Action::Suspended && !self.terms.is_anonymous(self.terms.follow(self.terms.argument(call, 1)));
         if action == Action::Desire {
             let mut offer_event = |agent: &mut Self, event: Ref<Event>| {
                 let intention = agent.identifier(agent[event].intention)?;
@@ -44,6 +46,7 @@ impl<S: Storage> Agent<S> {
         self.for_each_intention(|agent, intention| {
             let detail = match action {
                 Action::Intend if agent[intention].is(Intention::SUSPENDED) => None,
+                Action::Suspended if tells_reason => agent.tell_waiting_reason(intention)?,
                 Action::Suspended => agent.waiting_reason(intention)?,
                 _ => Some(agent.identifier(intention)?),
             };
@@ -112,7 +115,7 @@ impl<S: Storage> Agent<S> {
     }
 
     fn state_of(&mut self, intention: Ref<Intention>) -> Result<Word> {
-        let Some(reason) = self.waiting_reason(intention)? else { return Ok(Name::Running.word()) };
+        let Some(reason) = self.tell_waiting_reason(intention)? else { return Ok(Name::Running.word()) };
         let state = if self[intention].is(Intention::SUSPENDED) { Name::Suspended } else { Name::Waiting };
         let reason = self.terms.copy(reason)?;
         let reason = self.terms.named(Name::Reason, &[reason])?;

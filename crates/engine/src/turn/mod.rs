@@ -49,7 +49,12 @@ impl<S: Storage> Agent<S> {
     /// A fault fails a plan, and is no error here. Only when there is no room even for that is the agent stuck, and
     /// it must then be given no further turn.
     pub fn turn(&mut self, host: &mut dyn Host<S>) -> Result<Turn> {
-        if self.refuel(host) { self.finish_turn(host) } else { Ok(Turn::OutOfFuel) }
+        if !self.refuel(host) {
+            return Ok(Turn::OutOfFuel);
+        }
+        // Hosts differ in when they ask an idle agent, so that must spend no fuel and pass no safe point.
+        self.turn_is_over |= self.phase == Phase::Sense && !self.has_work();
+        self.finish_turn(host)
     }
 
     /// Starts a turn, and says whether it has fuel.
@@ -63,10 +68,6 @@ impl<S: Storage> Agent<S> {
         self.fuel = if core::mem::take(&mut self.owes_fuel) { full - self.fuel } else { full };
         if reaches(part::TIMERS) {
             self.has_due_timer = self.next_deadline().is_some_and(|deadline| deadline <= host.now());
-        }
-        // Finding nothing to do takes a cycle. That must not cost a tick, since hosts differ in when they ask.
-        if full == 1 && self.phase == Phase::Sense && !self.has_work() {
-            self.turn_is_over = true;
         }
         true
     }

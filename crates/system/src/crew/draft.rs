@@ -126,7 +126,7 @@ impl Host<Growing> for DraftHost<'_> {
         self.refuse(false)
     }
 
-    fn timing(&mut self) {
+    fn timing(&mut self, _: bool) {
         self.refuse(());
     }
 

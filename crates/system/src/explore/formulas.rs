@@ -87,12 +87,19 @@ fn rewrite(term: &mut Term, vocabulary: &Vocabulary, used: &mut Vec<&'static str
 
 impl Space {
     /// Gives the world's engine a rule for a formula, and keeps the goal that asks it.
-    pub(super) fn add_formula(&mut self, formula: &Term) -> Result<()> {
+    pub(super) fn add_formula(&mut self, formula: &Term, merges: bool) -> Result<()> {
         let (mut formula, mut used) = (formula.clone(), Vec::new());
         for_each_lookup(&mut formula, &mut |term| rewrite(term, &self.build.vocabulary, &mut used));
         self.tells_deeds |= used.contains(&"did");
         self.tells_overflows |= used.contains(&"overflow");
         self.tells_minds |= used.iter().any(|name| ["believes", "desires", "intends"].contains(name));
+        // A formula may come to its goals only within a turn, where `did` and `deadlock` are false.
+        if used.iter().any(|name| ["desires", "intends"].contains(name))
+            && used.iter().any(|name| ["did", "overflow", "deadlock"].contains(name))
+            && !merges
+        {
+            self.assumptions.observe_goals();
+        }
         let (head, mut engine) = (format!("conatus_formula_{}", self.formulas.len()), self.engine.clone());
         let terms = engine.terms();
         let text = terms.string(&format!("{{ {head} :- not (not ({formula})) }}"))?;

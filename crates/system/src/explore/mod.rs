@@ -151,7 +151,7 @@ impl Space {
             needs,
             incidents,
         };
-        formulas.iter().try_for_each(|formula| space.add_formula(formula)).map_err(Obstacle::Fault)?;
+        formulas.iter().try_for_each(|formula| space.add_formula(formula, merges)).map_err(Obstacle::Fault)?;
         space.start_again();
         Ok(space)
     }

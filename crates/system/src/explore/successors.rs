@@ -53,6 +53,8 @@ pub struct Expansion {
     pub truths: u64,
     /// Whether agents can move while a deadline is pending.
     pub awaits_deadline: bool,
+    /// Whether that is still pending a tick later.
+    pub is_deadline_far: bool,
     /// All that has been lacking since this was last taken.
     pub lacks: Vec<Lack>,
     steps: Vec<Step>,
@@ -96,6 +98,7 @@ struct Expander<'a> {
     bytes: &'a mut Vec<u8>,
     glimpses: &'a mut Vec<u64>,
     awaits_deadline: &'a mut bool,
+    is_deadline_far: &'a mut bool,
     moves: Option<&'a mut Vec<Vec<Move>>>,
     /// The moves of the step that is being put together, if they are wanted.
     pending: Vec<Move>,
@@ -130,7 +133,9 @@ impl Space {
 impl<'a> Expander<'a> {
     #[inline]
     fn new(space: &'a Space, expansion: &'a mut Expansion) -> (Self, &'a mut [State; 3]) {
-        let Expansion { lacks, steps, bytes, glimpses, awaits_deadline, moves, states, answer, .. } = expansion;
+        let Expansion {
+            lacks, steps, bytes, glimpses, awaits_deadline, is_deadline_far, moves, states, answer, ..
+        } = expansion;
         glimpses.clear();
         *awaits_deadline = false;
         steps.clear();
@@ -144,6 +149,7 @@ impl<'a> Expander<'a> {
                 bytes,
                 glimpses,
                 awaits_deadline,
+                is_deadline_far,
                 moves: moves.as_mut(),
                 pending: Vec::new(),
                 answer,
@@ -216,7 +222,7 @@ impl<'a> Expander<'a> {
         let timers = catalogue.minds_of(state).filter_map(|(_, mind)| mind.delay());
         let timer = timers.chain(society.notices.first().map(|&(delay, _)| delay)).min();
         let delay = timer.into_iter().chain(state.running.iter().map(|running| running.delay)).min();
-        *self.awaits_deadline = is_busy && delay.is_some();
+        (*self.awaits_deadline, *self.is_deadline_far) = (is_busy && delay.is_some(), delay > Some(1));
         let (may_happen, has_event) = (!self.steps.is_empty(), self.steps.len() > before_events);
         // A duration or a notice that is over ends before any more time passes.
         let has_overrun = has_overrun && before_events == turns;

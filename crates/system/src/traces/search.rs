@@ -125,7 +125,9 @@ impl Search<'_> {
             let situation = Situation { is_busy: true, has_overrun: true, delay: state.delay(), is_interruptible };
             let earlier = self.graph.edges(node).len();
             self.pass_time(node, &state, situation.passage())?;
-            self.graph.edges(node)[earlier..].iter().for_each(|edge| self.overruns.carry_over(edge.to as u32));
+            if is_interruptible && situation.delay > Some(1) {
+                self.graph.edges(node)[earlier..].iter().for_each(|edge| self.overruns.carry_over(edge.to as u32));
+            }
             self.allowance += loan;
             self.follow(node);
         }
