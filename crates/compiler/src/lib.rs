@@ -7,6 +7,7 @@
 mod assemble;
 mod belief_base;
 mod can;
+mod deferred;
 mod device;
 mod expand;
 mod link;
@@ -27,6 +28,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use can::{Translation, translate};
+pub use deferred::Deferred;
 pub use device::{Board, Device, Port, Signature};
 pub use link::DebugTable;
 pub use mentions::{Mention, Mentions, Role, Subject};
@@ -101,6 +103,12 @@ impl Build {
     /// The folder that the project's relative paths start from.
     pub fn folder(&self) -> &PathBuf {
         &self.search_path.folder
+    }
+
+    /// Whether a literal calls a function that some agent has registered, and the world has not.
+    pub fn is_function_of_agents(&self, call: &conatus_syntax::ast::Literal) -> bool {
+        let has_it = |functions: &Functions| functions.contains_key(&(call.name.as_str().into(), call.arguments.len()));
+        self.functions.iter().any(has_it) && !self.world.iter().any(|it| has_it(&self.functions[it.program as usize]))
     }
 
     /// The `.delp` file that a string of the project names.

@@ -176,7 +176,7 @@ impl Recorder<'_> {
                 Node::Literal(_) | Node::Plan(_) => {}
             });
         };
-        let Some(literal) = tree::as_literal(term).filter(|literal| !tree::is_action_call(literal)) else {
+        let Some(literal) = tree::as_literal(term).filter(|literal| !literal.is_call()) else {
             return self.formula(term);
         };
         let (subject, role) = match operator {
@@ -198,7 +198,7 @@ impl Recorder<'_> {
                 self.formula(right);
             }
             TermKind::Unary(UnaryOp::Not, operand) => self.formula(operand),
-            TermKind::Literal(literal) if !tree::is_action_call(literal) => {
+            TermKind::Literal(literal) if !literal.is_call() => {
                 self.note(literal, Subject::Belief, Role::Uses, false);
                 self.data(formula);
             }

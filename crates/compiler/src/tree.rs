@@ -3,7 +3,7 @@
 use conatus_engine::image::{Action, Function};
 use conatus_syntax::ast::{BinaryOp, List, Literal, Name, SmolStr, Span, Term, TermKind, UnaryOp};
 
-pub(crate) use conatus_syntax::Node;
+pub(crate) use conatus_syntax::{Node, is_anonymous};
 
 pub(crate) fn structure(name: &str, arguments: Vec<Term>, span: Span) -> Literal {
     named(Name::Atom(name.into()), arguments, span)
@@ -102,18 +102,8 @@ pub(crate) fn annotate_unless_present(literal: &mut Literal, name: &str, argumen
     }
 }
 
-/// Whether each occurrence of this variable is a new one.
-pub(crate) fn is_anonymous(name: &str) -> bool {
-    name.strip_prefix('_').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
-}
-
-/// Whether a literal is spelt like a call of an internal action.
-pub(crate) fn is_action_call(literal: &Literal) -> bool {
-    functor(literal).is_some_and(|name| name.contains('.') && !name.starts_with(['\'', '=']))
-}
-
 pub(crate) fn action(literal: &Literal) -> Option<Action> {
-    let name = functor(literal).filter(|_| is_action_call(literal))?;
+    let name = functor(literal).filter(|_| literal.is_call())?;
     // `jason.stdlib.print` is the full name of `.print`.
     let name = name.strip_prefix("jason.stdlib").unwrap_or(name);
     Action::ALL.iter().copied().find(|action| action.declaration().name == name)
@@ -121,7 +111,7 @@ pub(crate) fn action(literal: &Literal) -> Option<Action> {
 
 /// The function that a literal calls. A name is a function only at its own arity.
 pub(crate) fn function(literal: &Literal) -> Option<Function> {
-    let name = functor(literal).filter(|_| is_action_call(literal))?;
+    let name = functor(literal).filter(|_| literal.is_call())?;
     let declares = |function: &Function| {
         function.declaration().name == name && function.declaration().accepts(literal.arguments.len())
     };
@@ -133,9 +123,14 @@ pub(crate) fn namespace(literal: &Literal) -> &str {
     literal.namespace.as_ref().map_or("default", Name::as_str)
 }
 
+/// Whether two terms are written alike.
+pub(crate) fn is_same_term(left: &Term, right: &Term) -> bool {
+    left.to_string() == right.to_string()
+}
+
 /// False only when no bindings could make two literals equal, annotations apart.
 pub(crate) fn may_unify(left: &Literal, right: &Literal) -> bool {
-    let is_unknown = |literal| is_open(literal) || is_action_call(literal);
+    let is_unknown = |literal| is_open(literal) || literal.is_call();
     is_unknown(left)
         || is_unknown(right)
         || ((namespace(left), left.negated, &left.name) == (namespace(right), right.negated, &right.name)

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use conatus_engine::image::{Action, Name, part, resource};
+use conatus_engine::image::{Action, Name};
 use conatus_syntax::ast::{Guard, LawKind, Literal, Rule, Step, StepKind, StepOp, Term, TermKind, TriggerTarget};
 
 use crate::Signature;
@@ -44,6 +44,15 @@ impl Names {
         let Some(signature) = Signature::of(literal) else { return false };
         let named = self.known.range((signature.clone(), String::new())..).take_while(|(own, _)| *own == signature);
         named.into_iter().any(|(_, namespace)| literal.is_open() || namespace == tree::namespace(literal))
+    }
+
+    /// Whether one may have this name and arity, with or without `~` and in any namespace.
+    pub fn may_have(&self, name: &str, arity: usize) -> bool {
+        self.is_open || self.spells(name, arity)
+    }
+
+    fn spells(&self, name: &str, arity: usize) -> bool {
+        self.known.iter().any(|(own, _)| own.name == name && own.arity == arity)
     }
 
     /// The same of a predicate in a namespace.
@@ -89,6 +98,11 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
+    /// Whether there are percepts of this name and arity, and can be no facts.
+    pub fn is_only_perceived(&self, name: &str, arity: usize) -> bool {
+        self.percepts.spells(name, arity) && !self.facts.may_have(name, arity)
+    }
+
     /// Whether an agent of this name may be created.
     pub fn may_create(&self, name: &str) -> bool {
         let stem = name.rsplit_once('_').filter(|(_, number)| number.parse::<u64>().is_ok()).map(|(stem, _)| stem);
@@ -121,8 +135,7 @@ impl Vocabulary {
         let mut idle = Vec::from_iter(rules);
         let lacked = |rule: &'_ Rule, live: &Names| {
             let parts = tree::conjuncts(&rule.body).into_iter().filter_map(tree::as_literal);
-            let mut lookups =
-                parts.filter(|it| !it.is_open() && !it.name.as_str().contains('.') && it.name.as_str() != "true");
+            let mut lookups = parts.filter(|it| !it.is_open() && !it.is_call() && it.name.as_str() != "true");
             lookups.find(|&it| !live.is_open && !live.has(it)).filter(|it| it.name.as_str() != "false").cloned()
         };
         loop {
@@ -194,7 +207,6 @@ impl Vocabulary {
     }
 
     fn add_call(&mut self, action: Action, arguments: &[Term]) {
-        let effects = action.effects();
         match (action, arguments) {
             (Action::Send, [_, performative, content, ..]) | (Action::Broadcast, [performative, content]) => {
                 self.add_message(performative, content);
@@ -212,7 +224,7 @@ impl Vocabulary {
                 _ => self.goals.is_open = true,
             },
             (_, [Term { kind: TermKind::Plan(_), .. }, ..]) => {}
-            _ if effects.writes(resource::PLANS) && effects.needs & part::RUN_TIME_CODE != 0 => self.open(),
+            _ if action.effects().adds_plans() => self.open(),
             _ => {}
         }
     }

@@ -35,5 +35,5 @@ pub use highlight::highlight;
 pub use line_index::LineIndex;
 pub use parser::{parse_literals, parse_plan, parse_source, parse_term, parse_trigger};
 pub use project::parser::parse_project;
-pub use walk::Node;
+pub use walk::{Node, is_anonymous};
 pub use word_at::word_at;

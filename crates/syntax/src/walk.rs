@@ -1,8 +1,20 @@
 //! Walking trees.
 
+use std::collections::BTreeSet;
+
 use crate::ast::{List, Literal, Name, Plan, Step, StepKind, Term, TermKind};
 
+/// Whether each occurrence of this variable is a new one.
+pub fn is_anonymous(name: &str) -> bool {
+    name.strip_prefix('_').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
 impl Literal {
+    /// Whether it is spelt like a call of an internal action or a function.
+    pub fn is_call(&self) -> bool {
+        let name = self.name.as_str();
+        !matches!(self.name, Name::Variable(_)) && name.contains('.') && !name.starts_with(['\'', '='])
+    }
     /// Whether a variable stands for the whole literal, or for its namespace.
     pub fn is_open(&self) -> bool {
         self.namespace.iter().chain([&self.name]).any(|name| matches!(name, Name::Variable(_)))
@@ -80,6 +92,17 @@ impl<'a> Node<'a> {
                 plan.body.iter().map(Node::Step).chain(plan.sub_plans.iter().map(Node::Plan)).for_each(visit);
             }
         }
+    }
+
+    /// Its variables, but for the anonymous ones.
+    pub fn variables(self) -> BTreeSet<&'a str> {
+        let mut names = BTreeSet::new();
+        self.walk(&mut |node| {
+            if let Node::Literal(Literal { name: Name::Variable(name), .. }) = node {
+                names.extend(Some(name.as_str()).filter(|name| !is_anonymous(name)));
+            }
+        });
+        names
     }
 
     /// Whether a variable stands anywhere in it.

@@ -19,6 +19,8 @@ pub enum Unexplorable {
     Clock,
     /// It reads or writes a file, or asks a server.
     Outside,
+    /// It calls code that is not its own, such as a Java class.
+    Call,
     /// A world changes its rules.
     WorldRules,
     /// A world keeps or reads state that is not among its facts.

@@ -287,7 +287,7 @@ impl System {
                 Some(Alarm::Event) => {
                     self.event.is_planned = false;
                     // While none can happen, none is planned: only an action could change that.
-                    if self.draw_event() {
+                    if self.draw_event() || self.may_draw_better() {
                         self.plan_event();
                     }
                 }

@@ -147,7 +147,7 @@ impl Automaton {
     }
 
     /// Where it may go from a stage, in a state with these truths. Ways that only oblige to more than another are left out.
-    pub(crate) fn targets(&self, stage: u32, truths: u64) -> Vec<Target> {
+    fn targets(&self, stage: u32, truths: u64) -> Vec<Target> {
         let is_as_good = |one: Target, other: Target| {
             one.put_off & !other.put_off == 0
                 && self.stages[one.stage as usize].is_subset(&self.stages[other.stage as usize])
@@ -161,6 +161,12 @@ impl Automaton {
             }
         }
         targets
+    }
+
+    /// Where it may go from a stage, in a state and in the instant after it.
+    pub(crate) fn targets_from(&self, stage: u32, truths: [u64; 2]) -> Vec<Target> {
+        let distinct = if truths[0] == truths[1] { &truths[..1] } else { &truths[..] };
+        self.targets_through(Target { stage, put_off: u64::MAX }, distinct)
     }
 
     /// Where it may go from a target, through states with each of these truths in turn.

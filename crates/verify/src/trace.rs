@@ -44,7 +44,7 @@ impl Search<'_> {
             let best = fitting.min_by_key(|(_, (step, _))| (self.settings.objective.cost(*step), step.acts));
             trace.moves.extend(best.into_iter().flat_map(|(number, _)| expansion.moves_of(number)).cloned());
             self.space.expand(Some(state), self.overrun.contains(&node), &mut expansion);
-            targets = self.automaton.targets(stage, expansion.truths);
+            targets = self.automaton.targets_from(stage, expansion.truths);
         }
         trace.has_glimpses = self.space.tells_minds();
         trace.is_quiet = expansion.steps().any(|(step, _)| step.mover == Mover::Nobody);

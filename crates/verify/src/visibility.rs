@@ -1,19 +1,20 @@
 //! Whether a query can tell that a turn has been taken which changes no fact and no belief.
 //!
-//! Any turn ends `did` and `overflow`, and there is no `deadlock` before one.
+//! There is no `deadlock` before such a turn, and no `did` or `overflow` after it. Without `deadlock` it is only one more
+//! instant in which the other two are over.
 
 use conatus_syntax::Node;
 use conatus_syntax::ast::{BinaryOp, Term, TermKind, UnaryOp};
 use conatus_syntax::query::{Formula, Query};
-use conatus_system::explore::built_in;
+use conatus_system::explore::{Topic, built_in};
 
-const LAST_STEP: &[&str] = &["did", "overflow"];
-const NEXT_STEP: &[&str] = &["deadlock"];
+const LAST_STEP: &[Topic] = &[Topic::Deed, Topic::Overflow];
+const NEXT_STEP: &[Topic] = &[Topic::Deadlock];
 
-fn mentions(formula: &Term, names: &[&str]) -> bool {
+fn mentions(formula: &Term, topics: &[Topic]) -> bool {
     let mut is_found = false;
     Node::Term(formula).walk(&mut |node| {
-        is_found |= matches!(node, Node::Literal(it) if built_in(it).is_some_and(|name| names.contains(&name)));
+        is_found |= matches!(node, Node::Literal(it) if built_in(it).is_some_and(|topic| topics.contains(&topic)));
     });
     is_found
 }
@@ -41,7 +42,7 @@ fn is_monotone_in(query: &Query, formula: &Formula, rises: bool) -> bool {
         Formula::State(number) => is_monotone(&query.conditions[*number].0, rises),
         Formula::Not(operand) => is_monotone_in(query, operand, !rises),
         Formula::All(parts) | Formula::Any(parts) => {
-            let has = |names| query.conditions.iter().any(|(formula, _)| mentions(formula, names));
+            let has = |topics| query.conditions.iter().any(|(formula, _)| mentions(formula, topics));
             !(has(LAST_STEP) && has(NEXT_STEP)) && parts.iter().all(|part| is_monotone_in(query, part, rises))
         }
         _ => false,
@@ -56,5 +57,5 @@ pub(crate) fn sees_every_turn(query: &Query) -> bool {
         Formula::Always(state) => is_monotone_in(query, state, false),
         _ => false,
     };
-    !is_blind && query.conditions.iter().any(|(formula, _)| mentions_steps(formula))
+    !is_blind && query.conditions.iter().any(|(formula, _)| mentions(formula, NEXT_STEP))
 }

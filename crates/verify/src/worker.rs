@@ -44,7 +44,7 @@ pub(crate) struct Arrival {
 pub(crate) struct Worker {
     pub(crate) expansion: Expansion,
     /// For each stage and set of truths, where the automaton may go, and whether it may come back to that stage.
-    targets: FxHashMap<(u32, u64), (Vec<Target>, bool)>,
+    targets: FxHashMap<(u32, [u64; 2]), (Vec<Target>, bool)>,
     arrivals: Vec<Arrival>,
     bytes: Vec<u8>,
     /// The nodes that must wait for the lacks of the expansion.
@@ -66,10 +66,10 @@ impl Worker {
             }
             let (stage, truths) = (key.map_or(NO_STAGE, |key| key.stage), self.expansion.truths);
             let (targets, keeps_edges) = self.targets.entry((stage, truths)).or_insert_with(|| match key {
-                Some(_) => (view.automaton.targets(stage, truths), view.automaton.may_recur(stage)),
+                Some(_) => (view.automaton.targets_from(stage, truths), view.automaton.may_recur(stage)),
                 None => (vec![Target::START], false),
             });
-            let awaits_deadline = self.expansion.awaits_deadline;
+            let deadline = self.expansion.deadline;
             for &target in targets.iter() {
                 if target.stage == Automaton::DONE {
                     self.goal = Some(node);
@@ -78,15 +78,15 @@ impl Worker {
                 for (step, state) in self.expansion.steps() {
                     let mut arrive = |Target { stage, put_off }| {
                         let is_loop = key.is_some_and(|key| key.stage == stage && key.state == state);
-                        if is_loop && !*keeps_edges && !awaits_deadline {
+                        if is_loop && !*keeps_edges && deadline.is_none() {
                             return;
                         }
                         let (hash, cost) =
                             (Key { state, stage }.hash(), cost.saturating_add(view.objective.cost(step)));
                         let label = keeps_edges.then_some(Label { mover: step.mover, put_off });
                         self.bytes.extend_from_slice(state);
-                        let (before_deadline, end) = (awaits_deadline.then_some(step.mover), self.bytes.len());
-                        let prolongs_overrun = step.mover == Mover::Deadline && self.expansion.is_deadline_far;
+                        let (before_deadline, end) = (deadline.map(|_| step.mover), self.bytes.len());
+                        let prolongs_overrun = step.mover == Mover::Deadline && deadline > Some(1);
                         self.arrivals.push(Arrival {
                             from: node,
                             cost,

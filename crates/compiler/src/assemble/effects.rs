@@ -43,8 +43,7 @@ impl Assembler<'_> {
 
     fn duration(&mut self, step: &Step, wait: &Term) {
         let is_ticks = |ticks: &Term| {
-            !is_formula(ticks)
-                || tree::as_literal(ticks).is_some_and(|it| tree::functor(it).is_none() || tree::is_action_call(it))
+            !is_formula(ticks) || tree::as_literal(ticks).is_some_and(|it| tree::functor(it).is_none() || it.is_call())
         };
         if !tree::as_literal(wait).is_some_and(|wait| matches!(&wait.arguments[..], [ticks] if is_ticks(ticks))) {
             self.error(

@@ -102,7 +102,7 @@ impl Assembler<'_> {
                     });
                 }
                 let literal = named.as_ref().unwrap_or(literal);
-                let predicate = if tree::is_action_call(literal) { OTHER_PREDICATE } else { self.predicate(literal) };
+                let predicate = if literal.is_call() { OTHER_PREDICATE } else { self.predicate(literal) };
                 self.hoist_arguments(literal);
                 self.op(if predicate == OTHER_PREDICATE { Op::Solve } else { Op::Call }, predicate);
                 self.literal(literal);
@@ -215,7 +215,7 @@ impl Assembler<'_> {
             (Some(function @ (Function::Random | Function::Time)), _) => {
                 Some(self.sample(function, call.arguments.first()))
             }
-            (None, Some(action)) if action.name == call.name && tree::is_action_call(call) => Some(self.ask_host(call)),
+            (None, Some(action)) if action.name == call.name && call.is_call() => Some(self.ask_host(call)),
             (None, Some(predicate)) => Some(self.ask_rule(call, predicate)),
             _ => None,
         }

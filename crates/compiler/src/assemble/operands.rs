@@ -85,7 +85,7 @@ impl Assembler<'_> {
             && tree::function(literal).is_none()
             && self.registered(literal).is_none()
         {
-            let hint = match tree::is_action_call(literal) {
+            let hint = match literal.is_call() {
                 true => "the functions are in the library reference; `register_function` makes one of a rule",
                 false => "a variable starts with a capital letter, and `.concat` joins text",
             };

@@ -5,6 +5,7 @@ use conatus_syntax::ast::{BinaryOp, Guard, Join, Literal, Step, StepKind, StepOp
 
 use super::formulas::is_formula;
 use super::{Assembler, Label};
+use crate::Deferred;
 use crate::tree::{self, Node};
 
 impl Assembler<'_> {
@@ -43,7 +44,8 @@ impl Assembler<'_> {
             StepKind::While(condition, block) => self.repetition(Op::Repeat, condition, block, next),
             StepKind::Guard(guard, condition, block) => {
                 self.site(condition.span, Name::ConditionLost);
-                self.guard(*guard, condition, block, next);
+                let condition = self.deferred(condition);
+                self.guard(*guard, &condition, block, next);
             }
             StepKind::Graph(transitions) => {
                 self.site(step.span, Name::GraphStuck);
@@ -60,7 +62,10 @@ impl Assembler<'_> {
         match operator {
             StepOp::Do => self.action_step(term),
             StepOp::Test => self.test_goal(term, next),
-            StepOp::Establish => self.establish(term),
+            StepOp::Establish => {
+                let formula = self.deferred(term);
+                self.establish(&formula);
+            }
             StepOp::Achieve => _ = self.on_literal(Op::Achieve, term),
             StepOp::Spawn => _ = self.on_literal(Op::Spawn, term),
             StepOp::Add | StepOp::AddFirst => self.change(Op::Add, term, 0),
@@ -83,10 +88,7 @@ impl Assembler<'_> {
         match &term.kind {
             TermKind::Literal(literal) if !is_query(literal) => {
                 self.hoist_arguments(literal);
-                self.op(
-                    Op::Perform,
-                    (tree::is_action_call(literal) && self.pool.has_clause(literal.name.as_str())).into(),
-                );
+                self.op(Op::Perform, (literal.is_call() && self.pool.has_clause(literal.name.as_str())).into());
                 self.literal(literal);
             }
             TermKind::Body(_) => {
@@ -112,13 +114,13 @@ impl Assembler<'_> {
     /// The sides of `X = host.function(..)`. That step is compiled as the call itself, so that the host can defer it.
     fn host_assignment<'t>(&self, term: &'t Term) -> Option<(&'t Term, &'t Literal)> {
         let TermKind::Binary(BinaryOp::Unify, variable, value) = &term.kind else { return None };
-        let call = tree::as_literal(value).filter(|call| tree::is_action_call(call) && tree::is_bare(call))?;
+        let call = tree::as_literal(value).filter(|call| call.is_call() && tree::is_bare(call))?;
         let is_hosts = self.registered(call).is_some_and(|target| target.name == call.name);
         (is_hosts && tree::is_plain_variable(variable)).then_some((variable, call))
     }
 
     fn test_goal(&mut self, formula: &Term, next: Label) {
-        let Some(literal) = tree::as_literal(formula).filter(|literal| !tree::is_action_call(literal)) else {
+        let Some(literal) = tree::as_literal(formula).filter(|literal| !literal.is_call()) else {
             return self.formula(formula);
         };
         let unanswered = self.label();
@@ -195,6 +197,20 @@ impl Assembler<'_> {
         self.block(block, Some(entry), again);
         self.place(again);
         self.op_to(round_end, test);
+    }
+
+    /// A formula as it is kept, to be tested again and again.
+    fn deferred(&mut self, formula: &Term) -> Term {
+        let Deferred { formula, samples } = Deferred::with(self.origin.functions, formula, self.slots.len());
+        for span in samples {
+            let hint = "give its value to a variable in an earlier step; `hard_deadline` limits the time of a goal";
+            self.error(
+                span,
+                "this formula is tested when beliefs change, so it cannot read the clock or draw a number",
+                hint,
+            );
+        }
+        formula
     }
 
     fn establish(&mut self, formula: &Term) {

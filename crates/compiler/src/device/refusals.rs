@@ -22,7 +22,7 @@ pub(crate) fn refuse(module: &Module, reader: &mut Reader) {
 
 fn refusal(node: Node<'_>) -> Option<(Span, String, &'static str)> {
     match node {
-        Node::Literal(call) if tree::is_action_call(call) && tree::function(call).is_none() => {
+        Node::Literal(call) if call.is_call() && tree::function(call).is_none() => {
             let (how, hint) = of_call(call)?;
             Some((call.span, format!("`{}`{how}", call.name.as_str()), hint))
         }

@@ -66,7 +66,7 @@ fn formula<'a>(term: &'a Term, visit: Visit<'a, '_>) {
 }
 
 fn literal<'a>(role: Role, term: &'a Term, visit: Visit<'a, '_>) {
-    let is_built_in = |it| tree::is_action_call(it) || matches!(tree::as_text(term), Some("true" | "false"));
+    let is_built_in = |it: &Literal| it.is_call() || matches!(tree::as_text(term), Some("true" | "false"));
     tree::as_literal(term).filter(|it| !is_built_in(it)).into_iter().for_each(|it| visit(role, it));
 }
 

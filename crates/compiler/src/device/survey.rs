@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::roles::{self, Role};
 use super::{Board, Port, numbers};
 use crate::assemble::operator_name;
+use crate::deferred::{self, Deferred};
 use crate::expand::{Belief, Module};
 use crate::tree::{self, Node};
 
@@ -43,7 +44,12 @@ impl Survey {
     /// All that the source tells. That settles the layout of routines, and [`Survey::note`] adds the rest.
     pub(crate) fn of(module: &Module, board: &Board, sensors: &[Port], features: u32, options: u32) -> Survey {
         let mut survey = Survey { reach: Reach { features, options, ..Reach::default() }, ..Survey::default() };
-        roles::walk(module, |_, node| survey.node(node));
+        roles::walk(module, |_, node| {
+            survey.node(node);
+            if let Some(formula) = deferred::formula_of(node) {
+                Node::Term(&Deferred::with(&module.functions, formula, 0).formula).walk(&mut |node| survey.node(node));
+            }
+        });
         survey.is_without_heap = board.is_without_heap;
         roles::for_each(module, |_, role, literal| {
             let is_proposition = literal.arguments.is_empty() && tree::is_bare(literal);

@@ -84,7 +84,7 @@ impl Scope {
             (name, arity) => name == Some("source") && arity == 1,
         };
         match &literal.namespace {
-            _ if tree::is_action_call(literal) => literal.namespace = None,
+            _ if literal.is_call() => literal.namespace = None,
             Some(Name::Atom(name)) => literal.namespace = Some(Name::Atom(self.resolve(name))),
             None if literal.name.as_str() == THIS_MODULE => literal.name = Name::Atom(self.module.clone()),
             None if is_top && !is_keyword && self.current != DEFAULT => {

@@ -2,7 +2,7 @@
 //!
 //! Code that arrives at run time switches on what it needs, in the agent that takes it in.
 
-use conatus_engine::image::{Action, Name, feature, part, resource};
+use conatus_engine::image::{Action, Name, feature, resource};
 use conatus_syntax::ast::{Guard, Literal, StepKind, StepOp, Term, TermKind, TriggerOp};
 
 use crate::expand::Module;
@@ -46,6 +46,11 @@ impl Usage {
         files
     }
 
+    /// A world has no plans, so reasoning is all that it can need.
+    pub(super) fn scan_world(&mut self, module: &Module) {
+        self.note(feature::DEFEASIBLE, super::theory::is_wanted(module));
+    }
+
     fn note(&mut self, feature: u32, is_used: bool) {
         self.features |= if is_used { feature } else { 0 };
     }
@@ -62,8 +67,8 @@ impl Usage {
             },
             Some(action) => {
                 let effects = action.effects();
-                let adds_plans = effects.writes(resource::PLANS) && effects.needs & part::RUN_TIME_CODE != 0;
-                self.note(feature::GOAL_INSPECTION, effects.touches(resource::GOALS) || adds_plans);
+
+                self.note(feature::GOAL_INSPECTION, effects.touches(resource::GOALS) || effects.adds_plans());
             }
             None => {}
         }

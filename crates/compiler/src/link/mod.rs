@@ -20,7 +20,7 @@ use crate::assemble::{Assembler, Initial, Origin, Pool};
 use crate::expand::{self, Belief, Functions, Module, Scope, SearchPath};
 use crate::project::{Blueprint, Entry, Project};
 use crate::sources::{FileId, Reader, Sources};
-use crate::{Build, Settings, Vocabulary, lint, tree};
+use crate::{Build, Deferred, Settings, Vocabulary, lint, tree};
 use features::Usage;
 use indexes::Indexed;
 pub(crate) use labels::label_plans;
@@ -110,6 +110,7 @@ pub(crate) fn link(mut project: Project, settings: &Settings, reader: &mut Reade
     let world = world_file.map(|file| {
         let mut module = expand::expand(file, Name::Default.text(), 0, &project.search_path, reader);
         vocabulary.add_world(&module);
+        usage.scan_world(&module);
         let shape = expand::shape_world(&mut module, project.blueprints.len() as u32, reader);
         project.blueprints.push(Blueprint { file: Some(file), options: option::WORLD, ..Blueprint::default() });
         // The same file may also be an agent's, by mistake.
@@ -121,7 +122,7 @@ pub(crate) fn link(mut project: Project, settings: &Settings, reader: &mut Reade
     let asked = if usage.asks { programs::load(&modules, &project, reader) } else { FxHashMap::default() };
     let mut pool = ImagePool::new();
     let heads = modules.iter().flat_map(|(_, module)| &module.laws).map(|(_, law)| &law.head);
-    pool.clauses = heads.filter(|head| tree::is_action_call(head)).map(|head| head.name.to_string()).collect();
+    pool.clauses = heads.filter(|head| head.is_call()).map(|head| head.name.to_string()).collect();
     let with_clauses = pool.clauses.iter().fold(settings.clone(), Settings::with_host_name);
     lint::check(&modules[world.iter().len()..], &project.blueprints, &with_clauses, reader);
     // As symbols, the names of agents are one word each in messages and sources.
@@ -258,7 +259,7 @@ fn compile_library(
     for (file, plan) in &module.plans {
         plans.push(Indexed::new(plan, Assembler::new(pool, origin(*file)).plan(plan)));
         if let Some(formula) = &plan.achieves {
-            let Some(head) = tree::as_head(formula) else {
+            let Some(head) = tree::as_head(&Deferred::with(&module.functions, formula, 0).formula) else {
                 pool.report(Some(*file), Diagnostic::error(formula.span, "a plan achieves a literal or a formula"));
                 continue;
             };

@@ -1,6 +1,6 @@
 //! Calls of internal actions and functions: those that do not exist, or cannot work where and as they are written.
 
-use conatus_engine::image::{Action, Declaration, Function, Usage, part, resource};
+use conatus_engine::image::{Action, Declaration, Function, Usage, resource};
 use conatus_syntax::ast::{BinaryOp, Literal, Plan, StepKind, StepOp, Term, TermKind, UnaryOp};
 use rustc_hash::FxHashSet;
 
@@ -119,7 +119,7 @@ impl<'a> Calls<'a, '_, '_> {
             _ => {}
         }
         let mut formula = None;
-        if tree::is_action_call(literal) {
+        if literal.is_call() {
             let action = tree::action(literal);
             self.note_use(action, literal);
             self.check_call(action, literal, position);
@@ -134,7 +134,7 @@ impl<'a> Calls<'a, '_, '_> {
     fn note_use(&mut self, action: Option<Action>, call: &Literal) {
         let is_quoted = |term: &Term| matches!(term.kind, TermKind::Plan(_));
         let Some(effects) = action.map(Action::effects) else { return };
-        if effects.writes(resource::PLANS) && effects.needs & part::RUN_TIME_CODE != 0 {
+        if effects.adds_plans() {
             self.uses.adds_unknown_plans |= !call.arguments.first().is_some_and(is_quoted);
         } else if effects.touches(resource::PLANS)
             && !effects.writes(resource::OUTPUT | resource::FILES | resource::AGENTS)

@@ -11,9 +11,10 @@ mod loops;
 mod replacements;
 mod shadows;
 mod spelling;
+mod tries;
 mod variables;
 
-use conatus_engine::image::feature;
+use conatus_engine::image::{Action, feature};
 use conatus_syntax::Diagnostic;
 use conatus_syntax::ast::{Literal, Plan, Span, StepKind, StepOp, TermKind};
 
@@ -50,6 +51,7 @@ pub(crate) fn check(
         if report.wants_doubts {
             handlers::check(module, &mut report);
             loops::check(module, &mut report);
+            tries::check(module, &mut report);
         }
     }
     report.warnings.into_iter().for_each(|(file, warning)| reader.report(file, warning));
@@ -113,6 +115,21 @@ impl std::fmt::Display for Signature<'_> {
 /// The plans that the author wrote, without their sub-plans.
 fn written_plans(module: &Module) -> impl Iterator<Item = (FileId, &Plan)> {
     module.plans.iter().map(|(file, plan)| (*file, plan)).filter(|(_, plan)| !is_generated(plan))
+}
+
+/// The plans that the author wrote, with their sub-plans and those that they add with `.add_plan`.
+fn plans_to_come(module: &Module) -> Vec<(FileId, &Plan)> {
+    fn descend<'a>(node: Node<'a>, visit: &mut dyn FnMut(&'a Plan)) {
+        match node {
+            Node::Plan(plan) => visit(plan),
+            Node::Literal(call) if tree::action(call) != Some(Action::AddPlan) => return,
+            _ => {}
+        }
+        node.for_each_child(&mut |child| descend(child, visit));
+    }
+    let mut plans = Vec::new();
+    written_plans(module).for_each(|(file, plan)| descend(Node::Plan(plan), &mut |plan| plans.push((file, plan))));
+    plans
 }
 
 /// Visits each step on a literal that the module's own plans can take. Quoted code may be meant for another agent.

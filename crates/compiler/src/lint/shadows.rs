@@ -106,7 +106,7 @@ fn is_repeatable(formula: &Term) -> bool {
     let mut is_repeatable = true;
     Node::Term(formula).walk(&mut |node| {
         if let Node::Literal(call) = node
-            && tree::is_action_call(call)
+            && call.is_call()
         {
             let declared = tree::action(call).map(|action| action.declaration());
             let declared = declared.or_else(|| tree::function(call).map(|function| function.declaration()));

@@ -115,7 +115,7 @@ impl<'a> Clause<'a> {
         self.mention(literal, role);
         let mut formula = None;
         let mut inner = role;
-        if tree::is_action_call(literal) {
+        if literal.is_call() {
             formula = formula_argument(literal);
             inner = match tree::action(literal) {
                 Some(Action::Print | Action::Println | Action::Printf) => Role::Reads,

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use conatus_compiler::{Build, Names, nearest_spelling};
-use conatus_syntax::ast::{Literal, Name, Term, TermKind};
+use conatus_syntax::ast::{Literal, Term, TermKind};
 use conatus_syntax::query::Query;
 use conatus_syntax::{Diagnostic, Node};
-use conatus_system::explore::{built_in, for_each_lookup, is_belief_call};
+use conatus_system::explore::{Topic, built_in, for_each_lookup, is_belief_call};
 
 /// The literals of a formula that are looked up, rather than worked out.
 fn lookups(formula: &Term) -> Vec<Literal> {
@@ -21,16 +21,6 @@ fn lookups(formula: &Term) -> Vec<Literal> {
 
 fn indicator(literal: &Literal) -> String {
     format!("`{}{}/{}`", if literal.negated { "~" } else { "" }, literal.name.as_str(), literal.arguments.len())
-}
-
-fn variables(formula: &Term) -> BTreeSet<&str> {
-    let mut found = BTreeSet::new();
-    Node::Term(formula).walk(&mut |node| {
-        if let Node::Literal(Literal { name: Name::Variable(name), .. }) = node {
-            found.extend((name != "_").then_some(name.as_str()));
-        }
-    });
-    found
 }
 
 /// The problem with a literal that none of these names is. It is only a doubt where they may have more than they spell.
@@ -74,11 +64,20 @@ fn unknown_agent(who: &Term, build: &Build) -> Option<Diagnostic> {
 fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
     let names = &build.vocabulary;
     let (sources, complaint, who, what): (&[_], _, _, _) = match (built_in(literal), &literal.arguments[..]) {
-        (Some("believes"), [who, what]) => (&[&names.beliefs, &names.percepts], "no program has the belief", who, what),
-        (Some("did"), [_, Term { kind: TermKind::Literal(action), span }]) if action.name.as_str().starts_with('.') => {
+        (Some(_), _) if names.facts.has(literal) || names.percepts.has(literal) => {
+            let message = format!("{} is built into queries, and is also the world's", indicator(literal));
+            let hint = format!("write `default::{literal}` for the world's, or rename that to ask the built-in one");
+            return vec![Diagnostic::error(literal.span, message).with_hint(hint)];
+        }
+        (Some(Topic::Beliefs), [who, what]) => {
+            (&[&names.beliefs, &names.percepts], "no program has the belief", who, what)
+        }
+        (Some(Topic::Deed), [_, Term { kind: TermKind::Literal(action), span }])
+            if action.name.as_str().starts_with('.') =>
+        {
             return vec![Diagnostic::error(*span, "`did` sees no internal action, so this is false in every state")];
         }
-        (Some("did"), [who, what]) => (&[&names.actions], "no program has the action", who, what),
+        (Some(Topic::Deed), [who, what]) => (&[&names.actions], "no program has the action", who, what),
         (Some(_), [who, what]) => (&[&names.goals], "no program has the goal", who, what),
         (Some(_), _) => return Vec::new(),
         (None, _) => {
@@ -105,12 +104,26 @@ fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
     unknown_agent(who, build).into_iter().chain(unknown).collect()
 }
 
+/// A call of an agent's function would stay a term, and be compared as one.
+fn unknown_calls(formula: &Term, build: &Build) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    Node::Term(formula).walk(&mut |node| match node {
+        Node::Literal(call) if build.is_function_of_agents(call) => {
+            let message = format!("{} is a function of an agent, which a query cannot call", indicator(call));
+            problems.push(Diagnostic::error(call.span, message).with_hint("ask the rule behind it, within `believes`"));
+        }
+        _ => {}
+    });
+    problems
+}
+
 pub(super) fn of(query: &Query, build: &Build) -> Vec<Diagnostic> {
     let (mut problems, mut seen) = (Vec::new(), BTreeSet::new());
     for (formula, span) in &query.conditions {
         let found = lookups(formula).into_iter().flat_map(|literal| problems_of(&literal, build));
+        let found = found.chain(unknown_calls(formula, build));
         problems.extend(found.map(|problem| Diagnostic { span: problem.span.after(span.start), ..problem }));
-        for name in variables(formula).into_iter().filter(|&name| !seen.insert(name)) {
+        for name in Node::Term(formula).variables().into_iter().filter(|&name| !seen.insert(name)) {
             let doubt = Diagnostic::warning(*span, format!("`{name}` is not the `{name}` of another state formula"));
             problems.push(
                 doubt.with_hint(

@@ -50,6 +50,10 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                 Unexplorable::Outside => {
                     ("uses a file or a server, which is outside the system", "describe what it can answer in a world")
                 }
+                Unexplorable::Call => (
+                    "calls an internal action that the library does not have",
+                    "give the world an `action` clause of that name, or in a context use a rule",
+                ),
                 Unexplorable::WorldState => (
                     "has the world keep or read something other than plain facts",
                     "keep what the world remembers in facts, with lists in place of sets, maps and queues",
@@ -66,13 +70,18 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
             format!("cannot explore every run: {subject} {deed}\nhelp: {hint}")
         }
         Obstacle::Choices(agent) => format!(
-            "cannot explore every run: one step of {} has over {} ways to choose",
+            "cannot explore every run: one step of {} has over {} ways to choose, or {} choices in all its ways",
             agent.as_deref().unwrap_or("the world"),
-            grouped(Obstacle::MOST_CHOICES)
+            grouped(Obstacle::MOST_CHOICES),
+            grouped(Obstacle::MOST_DRAWS)
         ),
         Obstacle::Memory(owner) => format!(
             "cannot explore every run: {owner} comes so near to a large memory limit that its garbage could decide\n\
              help: double `--limit memory`"
+        ),
+        Obstacle::Indirect(predicate) => format!(
+            "the query comes to `{predicate}` through a variable or a rule of the world, where it would always be false\n\
+             help: write percepts and what is about agents in the query itself"
         ),
         Obstacle::Fault(fault) => format!("cannot explore every run: {}", fault.message()),
         Obstacle::Start(message) => message,

@@ -44,6 +44,18 @@ snapshots! {
         "+!flat : charged <- move; !flat.",
         "+!poll <- look; !poll; rest.",
     ]
+    growing_loops_that_are_less_plain: [
+        "{ retry }",
+        "!relay. !teach. !hold(1). !down(9). !once(1). next(relay).",
+        "+!relay : next(Goal) <- pass; !Goal.",
+        "+!teach <- .add_plan({ +!learnt <- look; !learnt; rest }).",
+        "+!hold(N) <- grip(N); !hold(N).",
+        "+!hold(1) <- drop.",
+        "+!down(0).",
+        "+!down(N) <- step; !down(N - 1).",
+        "+!once(0).",
+        "+!once(N) <- step(N); !once(N).",
+    ]
 unknown_calls: [
         "+!a <- .pritn(1); .stopmas; .frobnicate; print(1).",
         "+!b(X) <- .print(math.sqr(X), .abs(X)).",

@@ -27,6 +27,7 @@ mod saved_projects;
 mod serve;
 mod setup;
 mod standard_includes;
+mod state_formulas;
 mod support;
 mod taxi;
 mod testing;

@@ -15,7 +15,7 @@ fn run(case: &str, target: &str) -> String {
     command(case, &format!("run {target} --clock virtual"), &[]).stdout
 }
 
-fn verdict(outcome: &Outcome) -> &str {
+pub(crate) fn verdict(outcome: &Outcome) -> &str {
     outcome.stdout.split_once(':').unwrap_or_else(|| panic!("{outcome:?}")).0
 }
 
@@ -202,26 +202,10 @@ fn traces_lists_the_run_in_which_both_branches_of_a_race_act() {
 }
 
 /// Gives a command on agents called `a`, `b` and so on, in a world.
-fn on(agents: &[&str], world: &str, arguments: &[&str]) -> Outcome {
+pub(crate) fn on(agents: &[&str], world: &str, arguments: &[&str]) -> Outcome {
     let names = ["a.asl", "b.asl", "c.asl"];
     let files = Vec::from_iter(names.into_iter().zip(agents.iter().copied()).chain([("w.world", world)]));
     conatus_in(folder_with(&files).path(), &[arguments, &names[..agents.len()], &["--world", "w.world"]].concat())
-}
-
-#[test]
-fn any_turn_ends_did() {
-    let (agents, world) = (["!g. +!g <- one; two.", "!g. +!g <- +moved."], "action one <- +mid. action two <- -mid.");
-    assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "A[] (mid -> did(a, one))"])), "fails");
-    assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "E<> mid & not did(a, one)"])), "holds");
-}
-
-#[test]
-fn did_sees_annotations() {
-    for (agent, world) in [("", "action pay(_)."), ("action pay(_).", "")] {
-        let agent = format!("{agent} !g. +!g <- pay(1)[urgent].");
-        let answer = |query| verdict(&on(&[&agent], world, &["verify", "-q", query])).to_owned();
-        assert_eq!([answer("E<> did(a, pay(1)[urgent])"), answer("E<> did(a, pay(1)[late])")], ["holds", "fails"]);
-    }
 }
 
 #[test]
@@ -316,21 +300,6 @@ fn an_idle_agent_that_is_over_its_memory_limit_is_left_alone() {
 }
 
 #[test]
-fn a_query_is_refused_whose_rule_could_never_hold() {
-    let world = "action on <- +on. percept lit : on. seen :- lit. danger :- on & seen. fine :- on.";
-    let answer = |query| on(&["!g. +!g <- on."], world, &["verify", "-q", query]);
-    for (query, cause) in [
-        ("A[] not seen", "needs `lit/0`"),
-        ("A[] not danger", "needs `seen/0`"),
-        ("E<> did(a, .print(_))", "no internal action"),
-    ] {
-        let outcome = answer(query);
-        assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{outcome:?}");
-    }
-    assert_eq!(verdict(&answer("E<> fine")), "holds");
-}
-
-#[test]
 fn the_reason_of_a_wait_has_the_number_of_a_run() {
     let agent = "!g. +!g <- !c; .wait(1); !!t. +!c <- .choose(C, [1, 2]); if (C == 1) { !!z }. +!z. +!h <- .wait(100).
         +!t <- !!h; .wait(1); .suspended(h, wait(N)); saw(N).";
@@ -340,9 +309,41 @@ fn the_reason_of_a_wait_has_the_number_of_a_run() {
 }
 
 #[test]
-fn the_order_of_conjuncts_changes_no_verdict() {
-    let (agent, world) = ("!g. +!g <- on; !h; off. +!h <- .print(h).", "action on <- +on. action off <- -on.");
-    for query in ["E<> on & not did(a, on) & intends(a, h)", "E<> intends(a, h) & on & not did(a, on)"] {
-        assert_eq!(verdict(&on(&[agent], world, &["verify", "-q", query])), "holds", "{query}");
+fn a_run_goes_on_while_some_draw_would_let_an_event_happen() {
+    let printed = |condition: &str, more: &[&str]| {
+        let world = format!("event e : {condition} & not bad <- +bad; .print(bad).");
+        on(&["!g. +!g."], &world, &[&["run", "--clock", "virtual", "--event-rate", "1"], more].concat()).stdout
+    };
+    for seed in ["1", "2", "3", "4"] {
+        assert_eq!(printed(".choose(X, [1, 2, 3, 4]) & X == 4", &["--seed", seed]), "[world] bad\n");
     }
+    assert_eq!(printed("system.time > 50", &["--until", "200"]), "[world] bad\n");
+    assert_eq!(printed("system.time < 0", &[]), "");
+}
+
+#[test]
+fn a_guard_works_out_its_functions_at_each_test() {
+    let printed = |body: &str| {
+        let source = format!(
+            r#"{{ register_function("my.load", 0, "load") }} load(N) :- .count(p(_), N). p(1). !g.
+            +!g <- {body}; .print(done). -!g <- .print(failed).
+            +!fill achieves .count(p(_)) > 1 <- .count(p(_), N); +p(N + 1); .print(filled).
+            +!put(N) achieves q(N) <- +q(N); .print(N)."#
+        );
+        crate::support::run_agent(&source, &[]).stdout.replace("[main] ", "").replace('\n', " ")
+    };
+    assert_eq!(printed("preserve (.count(p(_)) > 0) { -p(1); .print(late) }"), "failed ");
+    assert_eq!(printed("preserve (.count(p(_)) + 1 < 4) { +p(2); .print(two); +p(3); .print(late) }"), "two failed ");
+    assert_eq!(printed("preserve (my.load < 3) { +p(2); .print(two); +p(3); .print(late) }"), "two failed ");
+    assert_eq!(printed("maintain (.count(p(_)) > 1) { -p(2); .print(on); -p(2) }"), "filled filled on filled done ");
+    assert_eq!(printed("achieve .count(p(_)) > 1 & q(7)"), "filled 7 done ");
+    assert_eq!(printed("achieve q(.count(p(_))); +p(2); achieve q(my.load)"), "1 2 done ");
+    let outcome = crate::support::run_agent("!g. +!g <- preserve (system.time < 5) { .wait(9) }.", &[]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("cannot read the clock"), "{outcome:?}");
+}
+
+#[test]
+fn a_call_of_a_java_class_is_refused_with_its_line() {
+    let outcome = on(&["!g.\n+!g <- pkg.foo(1)."], "", &["verify", "-q", "A[] true"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("a.asl:2 calls an internal action"), "{outcome:?}");
 }

@@ -59,6 +59,11 @@ impl Effects {
     pub const fn touches(self, resources: u16) -> bool {
         self.reads(resources) || self.writes(resources)
     }
+
+    /// Whether it puts code into the plan library.
+    pub const fn adds_plans(self) -> bool {
+        self.writes(resource::PLANS) && self.needs & super::part::RUN_TIME_CODE != 0
+    }
 }
 
 /// The [`Effects`] of a row that says `reads(..) writes(..) needs(..)`.

@@ -40,7 +40,6 @@ impl<S: Storage> Agent<S> {
     }
 
     /// Whether a monitor is that of a wait whose program can read how long it took.
-    #[cfg(feature = "alloc")]
     pub(crate) fn tells_elapsed(&self, monitor: &Monitor) -> bool {
         matches!(monitor.awaited(), Awaited::Time | Awaited::Event | Awaited::Formula)
             && !monitor.result.is_null()

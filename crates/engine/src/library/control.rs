@@ -81,7 +81,7 @@ impl<S: Storage> Agent<S> {
             Some(_) => self[monitor].set_deadline(host.now()),
             None => {}
         }
-        if reaches(part::SHORTCUTS) && !elapsed.is_null() && !self.terms.is_anonymous(elapsed) {
+        if reaches(part::SHORTCUTS) && self.tells_elapsed(&self[monitor]) {
             host.timing(self[monitor].is(Monitor::TIMED));
         }
         self.wait_for(monitor)

@@ -325,6 +325,7 @@ impl<S: Storage> Agent<S> {
         }
         (reaches(part::RUN_TIME_CODE) && self.terms.is_action_name(functor)).then(|| {
             self.depend_on(None)?;
+            self.trace_place(host);
             host.call(&mut self.terms, core).map(Flow::from)
         })
     }

@@ -100,11 +100,6 @@ impl Assumptions {
         self.all_habits().for_each(|habits| _ = habits.observed.insert(Key::ANYTHING.predicate));
     }
 
-    /// Has every goal count as read by a query.
-    pub(super) fn observe_goals(&mut self) {
-        self.all_habits().for_each(|habits| _ = habits.observed_goals.insert(Key::ANYTHING.predicate));
-    }
-
     /// Has no turn of any program be taken ahead.
     pub(super) fn forbid_lookahead(&mut self) {
         self.are_broken |= self.programs.values().any(|habits| habits.used > Lookahead::Never);

@@ -1,22 +1,44 @@
 //! State formulas. Each becomes a rule of the world, and what it asks about agents becomes a call of the host.
 
-use conatus_compiler::{Mention, Vocabulary};
+use conatus_compiler::{Deferred, Mention, Vocabulary};
 use conatus_engine::image::{Action, Name};
 use conatus_engine::{Fault, Result, Word};
 use conatus_syntax::ast::{self, BinaryOp, Term, TermKind, UnaryOp};
 
 use super::Space;
-use super::judging::{Asker, PERCEIVED, PREFIX};
+use super::judging::{Asker, IS_PERCEPT, PERCEIVED, PREFIX};
 
-/// The things that a formula can ask beside the world's facts, and their arities.
-const BUILT_IN: [(&str, usize); 6] =
-    [("deadlock", 0), ("overflow", 0), ("believes", 2), ("desires", 2), ("intends", 2), ("did", 2)];
+/// What a built-in literal of a state formula is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Topic {
+    /// The action of the last step.
+    Deed,
+    /// Whether the last step reached a limit.
+    Overflow,
+    /// Whether there is a next step.
+    Deadlock,
+    /// An agent's beliefs.
+    Beliefs,
+    /// An agent's goals.
+    Goals,
+}
 
-/// The name of a literal that is one of the things that a state formula can ask beside the world's facts.
-pub fn built_in(literal: &ast::Literal) -> Option<&'static str> {
+/// What a formula can ask beside the world's facts and percepts, by name and arity.
+pub(super) fn topic(name: &str, arity: usize) -> Option<Topic> {
+    match (name, arity) {
+        ("did", 2) => Some(Topic::Deed),
+        ("overflow", 0) => Some(Topic::Overflow),
+        ("deadlock", 0) => Some(Topic::Deadlock),
+        ("believes", 2) => Some(Topic::Beliefs),
+        ("desires" | "intends", 2) => Some(Topic::Goals),
+        _ => None,
+    }
+}
+
+/// What a literal of a state formula is about, if it is built in.
+pub fn built_in(literal: &ast::Literal) -> Option<Topic> {
     let is_plain = literal.namespace.is_none() && !literal.negated && literal.annotations.is_none();
-    let own = (literal.name.as_str(), literal.arguments.len());
-    BUILT_IN.iter().find(|&&known| is_plain && known == own).map(|&(name, _)| name)
+    topic(literal.name.as_str(), literal.arguments.len()).filter(|_| is_plain)
 }
 
 /// Visits each literal of a formula that is looked up, within `.count` and its kin too.
@@ -27,7 +49,7 @@ pub fn for_each_lookup(formula: &mut Term, visit: &mut dyn FnMut(&mut Term)) {
             [left, right].into_iter().for_each(|side| for_each_lookup(side, visit));
         }
         TermKind::Literal(literal) if ["true", "false"].contains(&literal.name.as_str()) => {}
-        TermKind::Literal(literal) if !is_call(literal) || is_belief_call(literal) => visit(formula),
+        TermKind::Literal(literal) if !literal.is_call() || is_belief_call(literal) => visit(formula),
         _ => for_each_lookup_in_value(formula, visit),
     }
 }
@@ -35,10 +57,6 @@ pub fn for_each_lookup(formula: &mut Term, visit: &mut dyn FnMut(&mut Term)) {
 /// Whether it is `.belief(Literal)`, which looks up its argument.
 pub fn is_belief_call(literal: &ast::Literal) -> bool {
     literal.name.as_str() == Action::Belief.declaration().name && literal.arguments.len() == 1
-}
-
-fn is_call(literal: &ast::Literal) -> bool {
-    literal.name.as_str().contains('.') && !literal.name.as_str().starts_with('\'')
 }
 
 fn for_each_lookup_in_value(value: &mut Term, visit: &mut dyn FnMut(&mut Term)) {
@@ -61,45 +79,42 @@ fn for_each_lookup_in_value(value: &mut Term, visit: &mut dyn FnMut(&mut Term)) 
     }
 }
 
-/// Has the host answer a literal if it is built in or a percept, and notes its name.
-fn rewrite(term: &mut Term, vocabulary: &Vocabulary, used: &mut Vec<&'static str>) {
+/// Has the host answer a literal if it is built in or a percept, and notes its topic if it has one.
+fn rewrite(term: &mut Term, vocabulary: &Vocabulary, topics: &mut Vec<Option<Topic>>) {
     let TermKind::Literal(literal) = &term.kind else { return };
     let wanted = match &literal.arguments[..] {
         [Term { kind: TermKind::Literal(belief), .. }] if is_belief_call(literal) => belief,
         _ => literal,
     };
     let is_variable = matches!(wanted.name, ast::Name::Variable(_));
-    let is_percept = is_variable
-        || (!vocabulary.facts.has(wanted) && (vocabulary.percepts.has(wanted) || vocabulary.percepts.is_open));
-    let Some(name) = built_in(literal).or(is_percept.then_some(PERCEIVED)) else { return };
-    used.push(name);
-    let all = format!("ConatusAnswers{}", used.len());
-    let text = match &literal.arguments[..] {
-        _ if name == PERCEIVED && (is_variable || vocabulary.facts.is_open) => {
-            format!("({literal} | {PREFIX}{name}({all}) & .member({wanted}, {all}))")
+    let may_be_percept = vocabulary.percepts.has(wanted) || vocabulary.percepts.is_open;
+    let (name, all) = (literal.name.as_str(), format!("ConatusAnswers{}", topics.len()));
+    let perceived = format!("{PREFIX}{PERCEIVED}({all}) & .member({wanted}, {all})");
+    let text = match (built_in(literal), &literal.arguments[..]) {
+        (Some(topic), [who, what]) => {
+            // What a function counts must be the agent's beliefs, and not the world's facts.
+            let what =
+                if topic == Topic::Beliefs { &Deferred::new(what, what.span.start as usize).formula } else { what };
+            format!("{PREFIX}{name}({who}, ({what}), {all}) & .member([{who}, ({what})], {all})")
         }
-        _ if name == PERCEIVED => format!("{PREFIX}{name}({all}) & .member({wanted}, {all})"),
-        [who, what] => format!("{PREFIX}{name}({who}, ({what}), {all}) & .member([{who}, ({what})], {all})"),
-        _ => format!("{PREFIX}{name}"),
+        (Some(_), _) => format!("{PREFIX}{name}"),
+        _ if is_variable => format!("(not {PREFIX}{IS_PERCEPT}({wanted}) & {literal} | {perceived})"),
+        _ if vocabulary.facts.has(wanted) || !may_be_percept => return,
+        _ if vocabulary.facts.is_open => format!("({literal} | {perceived})"),
+        _ => perceived,
     };
+    topics.push(built_in(literal));
     conatus_syntax::parse_term(&text).into_iter().for_each(|parsed| *term = parsed);
 }
 
 impl Space {
     /// Gives the world's engine a rule for a formula, and keeps the goal that asks it.
-    pub(super) fn add_formula(&mut self, formula: &Term, merges: bool) -> Result<()> {
+    pub(super) fn add_formula(&mut self, formula: &Term) -> Result<()> {
         let (mut formula, mut used) = (formula.clone(), Vec::new());
         for_each_lookup(&mut formula, &mut |term| rewrite(term, &self.build.vocabulary, &mut used));
-        self.tells_deeds |= used.contains(&"did");
-        self.tells_overflows |= used.contains(&"overflow");
-        self.tells_minds |= used.iter().any(|name| ["believes", "desires", "intends"].contains(name));
-        // A formula may come to its goals only within a turn, where `did` and `deadlock` are false.
-        if used.iter().any(|name| ["desires", "intends"].contains(name))
-            && used.iter().any(|name| ["did", "overflow", "deadlock"].contains(name))
-            && !merges
-        {
-            self.assumptions.observe_goals();
-        }
+        self.tells_deeds |= used.contains(&Some(Topic::Deed));
+        self.tells_overflows |= used.contains(&Some(Topic::Overflow));
+        self.tells_minds |= used.iter().any(|topic| matches!(topic, Some(Topic::Beliefs | Topic::Goals)));
         let (head, mut engine) = (format!("conatus_formula_{}", self.formulas.len()), self.engine.clone());
         let terms = engine.terms();
         let text = terms.string(&format!("{{ {head} :- not (not ({formula})) }}"))?;

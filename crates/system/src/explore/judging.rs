@@ -7,6 +7,7 @@ use indexmap::IndexSet;
 
 use super::assumptions::{Finding, Lookahead};
 use super::drafts::Draft;
+use super::formulas::topic;
 use super::memo::Question;
 use super::study::{Read, Study};
 use super::{Obstacle, Space};
@@ -20,6 +21,8 @@ use crate::{Agent, Terms};
 pub(super) const PREFIX: &str = "conatus.";
 /// The one of those that lists what any agent would perceive.
 pub(super) const PERCEIVED: &str = "perceived";
+/// The one that tells whether a literal can only be a percept.
+pub(super) const IS_PERCEPT: &str = "is_percept";
 
 /// Answers what a formula of the world asks about agents.
 type Judge<'a> = &'a mut dyn FnMut(&mut Terms, Word) -> Result<bool>;
@@ -30,7 +33,7 @@ pub(super) struct Asker<'a> {
     birth: &'a Birth,
     reads: Vec<Key>,
     reads_goals: bool,
-    refusal: Option<Unexplorable>,
+    refusal: Option<Obstacle>,
     builder: IncidentBuilder,
     incidents: Vec<Incident>,
     judge: Option<Judge<'a>>,
@@ -43,7 +46,7 @@ impl<'a> Asker<'a> {
     }
 
     fn refuse<T>(&mut self, cause: Unexplorable) -> Result<T> {
-        self.refusal.get_or_insert(cause);
+        self.refusal.get_or_insert(Obstacle::Unexplorable(cause, None));
         Err(Fault::Unsupported)
     }
 }
@@ -75,6 +78,13 @@ impl Host<Growing> for Asker<'_> {
 
     fn consulted(&mut self, terms: &mut Terms, core: Option<Word>) {
         self.reads.push(Key::of_goal(terms, core));
+        let Some(core) = core.filter(|_| self.judge.is_some()) else { return };
+        let (name, arity) = (terms.text_of(terms.functor(core)), terms.arguments(core).len());
+        let names = &self.space.build.vocabulary;
+        if names.is_only_perceived(name, arity) || (topic(name, arity).is_some() && !names.facts.may_have(name, arity))
+        {
+            self.refusal.get_or_insert_with(|| Obstacle::Indirect(format!("{name}/{arity}")));
+        }
     }
 
     fn consulted_predicate(&mut self, terms: &mut Terms, functor: Word, arity: u32) {
@@ -120,12 +130,10 @@ impl Study<'_> {
     }
 
     /// Passes on what asking an engine has brought up.
-    fn take_in(&mut self, engine: &mut Agent, refusal: Option<Unexplorable>, incidents: Vec<Incident>) {
+    fn take_in(&mut self, engine: &mut Agent, refusal: Option<Obstacle>, incidents: Vec<Incident>) {
         self.note_read(engine.terms().take_details_read());
         self.listener.incidents.extend(incidents);
-        if let Some(cause) = refusal {
-            self.lesson.obstacle.get_or_insert(Obstacle::Unexplorable(cause, None));
-        }
+        self.lesson.obstacle = self.lesson.obstacle.take().or(refusal);
     }
 
     fn answer(&mut self, terms: &mut Terms, call: Word, is_deadlock: bool) -> Result<bool> {
@@ -143,6 +151,14 @@ impl Study<'_> {
             (PERCEIVED, 1) => {
                 let (percepts, wanted) = (self.percepts(terms)?, terms.resolved_argument(call, 0)?);
                 return terms.unify(wanted, percepts);
+            }
+            (IS_PERCEPT, 1) => {
+                let literal = terms.resolved_argument(call, 0)?;
+                let core = Some(literal).filter(|&it| terms.is_literal(it)).map(|it| terms.core(it));
+                return Ok(core.filter(|core| !core.is_variable()).is_some_and(|core| {
+                    let name = terms.text_of(terms.functor(core));
+                    self.space.build.vocabulary.is_only_perceived(name, terms.arguments(core).len())
+                }));
             }
             ("did", 3) => {
                 self.lesson.reads.push(Read::Part(Question::LastStep));

@@ -30,7 +30,7 @@ use conatus_engine::image::{Image, Limit};
 use conatus_engine::{Fault, Needs};
 use conatus_syntax::ast::Term;
 
-pub use formulas::{built_in, for_each_lookup, is_belief_call};
+pub use formulas::{Topic, built_in, for_each_lookup, is_belief_call};
 pub use story::{Deed, Scene, retell};
 pub use study::Lesson;
 pub use successors::{Expansion, Lack, Mover, Step};
@@ -61,6 +61,8 @@ pub enum Obstacle {
     Choices(Option<String>),
     /// This agent, or the world, is near a memory limit that is too large to be exact.
     Memory(String),
+    /// A query comes to this percept or built-in through a variable or a rule of the world, where only facts count.
+    Indirect(String),
     /// A state cannot be encoded, or a formula cannot be judged.
     Fault(Fault),
     /// The system cannot be started.
@@ -70,6 +72,8 @@ pub enum Obstacle {
 impl Obstacle {
     /// How many ways to choose one move may have.
     pub const MOST_CHOICES: usize = study::MOST_BRANCHES;
+    /// How many choices they may make in all.
+    pub const MOST_DRAWS: usize = study::MOST_DRAWS;
 }
 
 /// The states of one system.
@@ -129,7 +133,8 @@ impl Space {
         let mut world = system.world.take();
         let birth = Birth { program: build.world.as_ref().map_or(0, |shape| shape.program), file: None };
         let blank = || Agent::new(Arc::clone(&build.image), birth.program, "world").map_err(Obstacle::Fault);
-        let engine = world.as_mut().map_or_else(blank, |world| Ok(world.engine().clone()))?;
+        let mut engine = world.as_mut().map_or_else(blank, |world| Ok(world.engine().clone()))?;
+        engine.trace();
         let has_events = build.world.as_ref().is_some_and(|shape| shape.has_events);
         let (memo, unborn, needs, incidents) = Default::default();
         let mut space = Space {
@@ -151,7 +156,7 @@ impl Space {
             needs,
             incidents,
         };
-        formulas.iter().try_for_each(|formula| space.add_formula(formula, merges)).map_err(Obstacle::Fault)?;
+        formulas.iter().try_for_each(|formula| space.add_formula(formula)).map_err(Obstacle::Fault)?;
         space.start_again();
         Ok(space)
     }

@@ -28,6 +28,8 @@ use crate::{Agent, Terms};
 
 /// How many ways there may be to answer the choices of one move.
 pub(super) const MOST_BRANCHES: usize = 100_000;
+/// How many choices all those ways may make together. A loop that draws until it wins has few ways, but long ones.
+pub(super) const MOST_DRAWS: usize = 40 * MOST_BRANCHES;
 
 /// A part of a state that an operation has looked at.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -156,10 +158,14 @@ impl Study<'_> {
         if let (Operation::Turn(seat), Some(mind)) = (self.operation, mind) {
             self.test_assumptions(&engine, seat, mind)?;
         }
-        let mut choices = Choices::default();
+        let (mut choices, mut draws) = (Choices::default(), 0);
         for attempts in 1..=MOST_BRANCHES {
             let Some(rest) = self.try_once(engine.clone(), choices)? else { return Ok(false) };
             choices = rest;
+            draws += choices.answers().len();
+            if draws > MOST_DRAWS {
+                break;
+            }
             if self.lesson.obstacle.is_some() || !choices.advance() {
                 let may_idle = matches!(self.operation, Operation::Turn(_)) && self.lesson.drafts.len() < attempts;
                 self.lesson.drafts.iter_mut().for_each(|draft| draft.is_optional = may_idle);

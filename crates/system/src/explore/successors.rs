@@ -49,12 +49,10 @@ pub struct Lack {
 /// What is true in a state and what follows it. One serves for many states in turn.
 #[derive(Default)]
 pub struct Expansion {
-    /// A bit for each state formula that holds.
-    pub truths: u64,
-    /// Whether agents can move while a deadline is pending.
-    pub awaits_deadline: bool,
-    /// Whether that is still pending a tick later.
-    pub is_deadline_far: bool,
+    /// A bit for each state formula that holds: in the state, and an instant later, when `did` and `overflow` are over.
+    pub truths: [u64; 2],
+    /// The ticks until the next deadline, if agents can move meanwhile.
+    pub deadline: Option<u64>,
     /// All that has been lacking since this was last taken.
     pub lacks: Vec<Lack>,
     steps: Vec<Step>,
@@ -97,8 +95,7 @@ struct Expander<'a> {
     steps: &'a mut Vec<Step>,
     bytes: &'a mut Vec<u8>,
     glimpses: &'a mut Vec<u64>,
-    awaits_deadline: &'a mut bool,
-    is_deadline_far: &'a mut bool,
+    deadline: &'a mut Option<u64>,
     moves: Option<&'a mut Vec<Vec<Move>>>,
     /// The moves of the step that is being put together, if they are wanted.
     pending: Vec<Move>,
@@ -119,8 +116,11 @@ impl Space {
         };
         self.decode(bytes, state);
         let is_deadlock = expander.take_all_steps(state, has_overrun, next, aged);
-        let truths = if expander.lacks.len() == known { expander.judge(Subject { state, is_deadlock }) } else { 0 };
-        expansion.truths = truths;
+        if expander.lacks.len() == known {
+            let now = expander.judge(Subject { state, is_deadlock });
+            let is_same = std::mem::take(&mut state.last_step) == 0;
+            expansion.truths = [now, if is_same { now } else { expander.judge(Subject { state, is_deadlock }) }];
+        }
         expansion.lacks.len() == known
     }
 
@@ -133,11 +133,9 @@ impl Space {
 impl<'a> Expander<'a> {
     #[inline]
     fn new(space: &'a Space, expansion: &'a mut Expansion) -> (Self, &'a mut [State; 3]) {
-        let Expansion {
-            lacks, steps, bytes, glimpses, awaits_deadline, is_deadline_far, moves, states, answer, ..
-        } = expansion;
+        let Expansion { lacks, steps, bytes, glimpses, deadline, moves, states, answer, .. } = expansion;
         glimpses.clear();
-        *awaits_deadline = false;
+        *deadline = None;
         steps.clear();
         bytes.clear();
         moves.iter_mut().for_each(Vec::clear);
@@ -148,8 +146,7 @@ impl<'a> Expander<'a> {
                 steps,
                 bytes,
                 glimpses,
-                awaits_deadline,
-                is_deadline_far,
+                deadline,
                 moves: moves.as_mut(),
                 pending: Vec::new(),
                 answer,
@@ -222,7 +219,7 @@ impl<'a> Expander<'a> {
         let timers = catalogue.minds_of(state).filter_map(|(_, mind)| mind.delay());
         let timer = timers.chain(society.notices.first().map(|&(delay, _)| delay)).min();
         let delay = timer.into_iter().chain(state.running.iter().map(|running| running.delay)).min();
-        (*self.awaits_deadline, *self.is_deadline_far) = (is_busy && delay.is_some(), delay > Some(1));
+        *self.deadline = delay.filter(|_| is_busy);
         let (may_happen, has_event) = (!self.steps.is_empty(), self.steps.len() > before_events);
         // A duration or a notice that is over ends before any more time passes.
         let has_overrun = has_overrun && before_events == turns;

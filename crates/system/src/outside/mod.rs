@@ -181,8 +181,11 @@ impl System {
         ask: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, Fault> {
         if let Some(probe) = &self.probe {
-            let is_time = matches!(kind, "calendar" | "nanoseconds");
-            return Err(probe.refuse(if is_time { Unexplorable::Clock } else { Unexplorable::Outside }));
+            return Err(probe.refuse(match kind {
+                "calendar" | "nanoseconds" => Unexplorable::Clock,
+                "call" => Unexplorable::Call,
+                _ => Unexplorable::Outside,
+            }));
         }
         match self.tape().cloned() {
             Some(tape) => tape.consult(kind, || ask(self)).ok_or(Fault::Unsupported),

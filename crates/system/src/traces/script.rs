@@ -32,7 +32,7 @@ impl Script {
     }
 
     /// Goes on to the next way of answering. If there is none, it is blank for the next move.
-    pub(super) fn advance(&self) -> bool {
+    pub(crate) fn advance(&self) -> bool {
         self.lines().choices.advance()
     }
 
@@ -46,7 +46,7 @@ impl Script {
         Fault::Unsupported
     }
 
-    pub(super) fn refusal(&self) -> Option<&'static str> {
+    pub(crate) fn refusal(&self) -> Option<&'static str> {
         self.lines().refusal
     }
 
@@ -55,7 +55,7 @@ impl Script {
         self.lines().reads_clock = true;
     }
 
-    pub(super) fn reads_clock(&self) -> bool {
+    pub(crate) fn reads_clock(&self) -> bool {
         self.lines().reads_clock
     }
 }

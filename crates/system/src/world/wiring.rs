@@ -2,12 +2,14 @@
 
 use conatus_engine::{ActionId, Outcome, Package, Style, Word};
 
-use super::{NAME, News, World, outcome_of};
+use super::{Key, NAME, News, World, outcome_of};
+use crate::explore::Obstacle;
 use crate::observer::{Line, Observer};
 use crate::probe::Fate;
 use crate::roster::Seat;
 use crate::schedule::Alarm;
 use crate::system::System;
+use crate::traces::Script;
 use crate::{Agent, Terms};
 
 impl World {
@@ -92,6 +94,8 @@ impl System {
     pub(crate) fn draw_event(&mut self) -> bool {
         let now = self.world_time();
         let Some(world) = &mut self.world else { return false };
+        world.host.now = now;
+        world.host.consulted.clear();
         let events = world.attend(World::possible_events).unwrap_or_default();
         if !events.is_empty() {
             let event = &events[world.host.draw(events.len() as u32) as usize];
@@ -101,6 +105,26 @@ impl System {
             world.attend(|world| world.happen(event, now));
         }
         !events.is_empty()
+    }
+
+    /// Whether a draw that has found no event could find one later, though no fact changes.
+    pub(crate) fn may_draw_better(&self) -> bool {
+        let Some(world) = self.world.as_ref().filter(|it| it.host.consulted.contains(&Key::ANYTHING)) else {
+            return false;
+        };
+        let (mut world, script) = (world.clone(), Script::default());
+        world.follow(script.clone());
+        for _ in 0..Obstacle::MOST_CHOICES {
+            if world.possible_events().is_ok_and(|events| !events.is_empty()) {
+                return true;
+            }
+            if !script.advance() {
+                // Nobody can tell what the clock or a real number will bring, so they alone keep no run going.
+                let goes_on = self.schedule.next_alarm().is_some() || self.options.until.is_some();
+                return goes_on && (script.reads_clock() || script.refusal().is_some());
+            }
+        }
+        true
     }
 
     /// Sets the alarm for the next event, unless it is set. The gaps between events are exponential.

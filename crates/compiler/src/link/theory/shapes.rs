@@ -29,14 +29,11 @@ fn is_truth(literal: &Literal, value: &str) -> bool {
 
 /// Whether a literal asks the belief base for a predicate that is known here.
 pub(super) fn is_belief(literal: &Literal) -> bool {
-    !tree::is_open(literal)
-        && !tree::is_action_call(literal)
-        && !is_truth(literal, "true")
-        && !is_truth(literal, "false")
+    !tree::is_open(literal) && !literal.is_call() && !is_truth(literal, "true") && !is_truth(literal, "false")
 }
 
 fn is_call(literal: &Literal, functions: &Functions) -> bool {
-    tree::is_action_call(literal) || functions.contains_key(&(literal.name.as_str().into(), literal.arguments.len()))
+    literal.is_call() || functions.contains_key(&(literal.name.as_str().into(), literal.arguments.len()))
 }
 
 /// Whether a term is a value as it is written: it has no variable, and nothing to work out.

@@ -1,0 +1,112 @@
+//! What the literals of a query mean, and which are refused as they would be false in every state.
+
+use crate::verdicts::{on, verdict};
+
+#[test]
+fn any_turn_ends_did() {
+    let (agents, world) = (["!g. +!g <- one; two.", "!g. +!g <- +moved."], "action one <- +mid. action two <- -mid.");
+    assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "A[] (mid -> did(a, one))"])), "fails");
+    assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "E<> mid & not did(a, one)"])), "holds");
+}
+
+#[test]
+fn did_sees_annotations() {
+    for (agent, world) in [("", "action pay(_)."), ("action pay(_).", "")] {
+        let agent = format!("{agent} !g. +!g <- pay(1)[urgent].");
+        let answer = |query| verdict(&on(&[&agent], world, &["verify", "-q", query])).to_owned();
+        assert_eq!([answer("E<> did(a, pay(1)[urgent])"), answer("E<> did(a, pay(1)[late])")], ["holds", "fails"]);
+    }
+}
+
+#[test]
+fn a_query_is_refused_whose_rule_could_never_hold() {
+    let world = "action on <- +on. percept lit : on. seen :- lit. danger :- on & seen. fine :- on.";
+    let answer = |query| on(&["!g. +!g <- on."], world, &["verify", "-q", query]);
+    for (query, cause) in [
+        ("A[] not seen", "needs `lit/0`"),
+        ("A[] not danger", "needs `seen/0`"),
+        ("E<> did(a, .print(_))", "no internal action"),
+    ] {
+        let outcome = answer(query);
+        assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{outcome:?}");
+    }
+    assert_eq!(verdict(&answer("E<> fine")), "holds");
+}
+
+#[test]
+fn the_order_of_conjuncts_changes_no_verdict() {
+    let (agent, world) = ("!g. +!g <- on; !h; off. +!h <- .print(h).", "action on <- +on. action off <- -on.");
+    for query in ["E<> on & not did(a, on) & intends(a, h)", "E<> intends(a, h) & on & not did(a, on)"] {
+        assert_eq!(verdict(&on(&[agent], world, &["verify", "-q", query])), "holds", "{query}");
+    }
+}
+
+#[test]
+fn did_lasts_an_instant_whatever_else_a_query_reads() {
+    let world = "action on <- +on. action off <- -on.";
+    for body in ["on; +y; -y; off", "on; off; +y"] {
+        let answer =
+            |query| verdict(&on(&[&format!("!g. +!g <- {body}.")], world, &["verify", "-q", query])).to_owned();
+        assert_eq!(answer("E<> on & not did(a, on)"), "holds");
+        assert_eq!(answer("A[] (on -> did(a, on))"), "fails");
+        assert_eq!(answer("A[] (did(a, on) -> on & not believes(a, y))"), "holds");
+        assert_eq!(answer("ltl not on U did(a, on)"), "holds");
+    }
+}
+
+#[test]
+fn a_query_is_refused_that_comes_to_more_than_facts_by_a_variable_or_a_rule() {
+    let world =
+        "action on <- +on. percept lit : on. dark :- not lit. calm :- on | did(a, on). banned(lit). banned(on).";
+    let answer = |query| on(&["!g. +!g <- on; .wait(never)."], world, &["verify", "-q", query]);
+    for (query, hidden) in [
+        ("A[] not (X = deadlock & X)", "`deadlock/0`"),
+        ("A[] not (X = (on & lit) & X)", "`lit/0`"),
+        ("A[] dark", "`lit/0`"),
+        ("E<> calm", "`did/2`"),
+    ] {
+        let outcome = answer(query);
+        assert!(outcome.status == 2 && outcome.stderr.contains(hidden), "{outcome:?}");
+    }
+    for query in ["E<> banned(X) & X & X == lit", "E<> banned(X) & X & X == on"] {
+        assert_eq!(verdict(&answer(query)), "holds", "{query}");
+    }
+    let folder = crate::support::folder_with(&[("a.asl", "!g. +!g <- .wait(never).")]);
+    let alone = crate::support::conatus_in(folder.path(), &["verify", "a.asl", "-q", "A[] not (X = deadlock & X)"]);
+    assert_eq!(alone.status, 2, "{alone:?}");
+}
+
+#[test]
+fn a_built_in_hides_no_fact_of_the_world() {
+    for world in ["action fill <- +overflow.", "action fill <- +full. percept overflow : full."] {
+        let answer = |query| on(&["!g. +!g <- fill."], world, &["verify", "-q", query]);
+        let outcome = answer("A[] not overflow");
+        assert!(outcome.status == 2 && outcome.stderr.contains("`default::overflow`"), "{outcome:?}");
+        assert_eq!(verdict(&answer("A[] not default::overflow")), "fails");
+    }
+}
+
+#[test]
+fn a_world_argues_beside_agents_that_do_not() {
+    let world = "bird(t). chicken(t). flies(X) -< bird(X). ~flies(X) -< bird(X) & chicken(X).
+        action look : .answer(flies(t), A) <- .print(A).";
+    assert_eq!(on(&["!g. +!g <- look."], world, &["run"]).stdout, "[world] no\n");
+    assert_eq!(verdict(&on(&["!g. +!g <- look."], world, &["verify", "-q", "A[] ~flies(t) & not flies(t)"])), "holds");
+}
+
+#[test]
+fn a_function_within_believes_counts_the_beliefs_of_the_agent() {
+    let agent =
+        r#"{ register_function("my.next", 1, "next") } next(X, X + 1). item(1). !g. +!g <- +item(2); +item(3)."#;
+    let answer = |query| on(&[agent], "item(a).", &["verify", "-q", query]);
+    for (query, expected) in [
+        ("A[] believes(a, .count(item(_)) < 3)", "fails"),
+        ("A[] believes(a, .count(item(_)) + 1 < 5)", "holds"),
+        ("E<> believes(a, N = .count(item(_))) & believes(a, M = .count(item(1))) & N + M == 4", "holds"),
+        ("A[] .count(item(_)) == 1", "holds"),
+    ] {
+        assert_eq!(verdict(&answer(query)), expected, "{query}");
+    }
+    let outcome = answer("A[] not believes(a, my.next(1) > 0)");
+    assert!(outcome.status == 2 && outcome.stderr.contains("is a function of an agent"), "{outcome:?}");
+}
