@@ -42,6 +42,11 @@ impl Overruns {
         });
     }
 
+    /// Whether a tick of an overrun leaves a deadline pending that had this delay.
+    pub fn is_prolonged(delay: Option<u64>) -> bool {
+        delay > Some(1)
+    }
+
     /// Notes that time has passed from an overrun to this state, short of the deadline. So more may pass at once.
     pub fn carry_over(&mut self, state: u32) {
         self.heirs.push(state);

@@ -1,5 +1,6 @@
 //! Expanding nodes. Workers only read the search, so they run side by side, and their findings are merged in order.
 
+use conatus_system::Overruns;
 use conatus_system::explore::{Expansion, Mover, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -86,7 +87,7 @@ impl Worker {
                         let label = keeps_edges.then_some(Label { mover: step.mover, put_off });
                         self.bytes.extend_from_slice(state);
                         let (before_deadline, end) = (deadline.map(|_| step.mover), self.bytes.len());
-                        let prolongs_overrun = step.mover == Mover::Deadline && deadline > Some(1);
+                        let prolongs_overrun = step.mover == Mover::Deadline && Overruns::is_prolonged(deadline);
                         self.arrivals.push(Arrival {
                             from: node,
                             cost,

@@ -347,3 +347,10 @@ fn a_call_of_a_java_class_is_refused_with_its_line() {
     let outcome = on(&["!g.\n+!g <- pkg.foo(1)."], "", &["verify", "-q", "A[] true"]);
     assert!(outcome.status == 2 && outcome.stderr.contains("a.asl:2 calls an internal action"), "{outcome:?}");
 }
+
+#[test]
+fn an_action_that_waits_is_not_woken_by_the_states_of_goals() {
+    let agent = "action go when p(1) <- +x. !h. +!h <- go. ^!h[state(waiting)] <- .print(waits).";
+    assert_eq!(on(&[agent], "", &["run", "--clock", "virtual", "--until", "9"]).stdout, "[a] waits\n");
+    assert_eq!(verdict(&on(&[agent], "", &["verify", "-q", "A[] not deadlock"])), "fails");
+}

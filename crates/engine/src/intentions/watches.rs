@@ -107,7 +107,10 @@ impl<S: Storage> Agent<S> {
             watch = Ref::new(links.next);
             let record = self[monitor];
             if REACH.has_trigger(Trigger::Action) && record.awaited() == Awaited::Change {
-                self.wake(monitor);
+                // Each try of a waiting action announces states of its goal, which must not wake it again.
+                if !matches!(trigger, Trigger::GoalState | Trigger::TestState) {
+                    self.wake(monitor);
+                }
             } else if !REACH.has_action(Action::Wait) || record.awaited() != Awaited::Event {
                 if monitor != self.roots.search.watcher && !record.is(Monitor::DIRTY) {
                     self.mark_dirty(monitor)?;

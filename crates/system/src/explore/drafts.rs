@@ -13,7 +13,6 @@ use crate::Agent;
 use crate::probe::{Fate, Notes};
 use crate::roster::Seat;
 use crate::system::System;
-
 use crate::tickets::is_made_by;
 
 /// An [`Effect`](super::memo::Effect) whose parts have no numbers yet.

@@ -8,7 +8,6 @@ use conatus_engine::image::{Action, Limit, Name};
 use conatus_engine::{Growing, Host, Moment, Package, Parts, Result, Style, Word};
 
 use super::directed;
-
 use crate::directed::{Happening, Move};
 use crate::incident::{Incident, Spot, show};
 use crate::observer::{Line, Observer};

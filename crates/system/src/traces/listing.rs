@@ -16,7 +16,6 @@ type Position = (Node, bool);
 /// What can follow a sequence of actions: how it may end there, and where each further action leads.
 struct Outlook {
     ends: BTreeSet<TraceEnd>,
-
     next: Vec<(Arc<str>, Rc<[Position]>)>,
 }
 

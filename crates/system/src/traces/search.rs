@@ -125,7 +125,7 @@ impl Search<'_> {
             let situation = Situation { is_busy: true, has_overrun: true, delay: state.delay(), is_interruptible };
             let earlier = self.graph.edges(node).len();
             self.pass_time(node, &state, situation.passage())?;
-            if is_interruptible && situation.delay > Some(1) {
+            if is_interruptible && Overruns::is_prolonged(situation.delay) {
                 self.graph.edges(node)[earlier..].iter().for_each(|edge| self.overruns.carry_over(edge.to as u32));
             }
             self.allowance += loan;

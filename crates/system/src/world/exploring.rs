@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use conatus_engine::{ActionId, Package, Result, Style};
+use conatus_engine::{Package, Result, Style};
 
 use super::World;
 use crate::Agent;
@@ -36,18 +36,6 @@ impl World {
     pub(crate) fn show(&mut self, seat: Seat, agent: &mut Agent, now: u64) -> Result<()> {
         self.host.now = now;
         self.perceive(seat, agent)
-    }
-
-    /// The actions that wait for their condition.
-    pub(crate) fn blocked(&self) -> impl Iterator<Item = (Seat, ActionId)> {
-        self.members.iter().flat_map(|(&seat, member)| member.blocked.iter().map(move |&(id, _)| (seat, id)))
-    }
-
-    /// Takes an action from among the [`World::blocked`], to be attempted again.
-    pub(crate) fn take_blocked(&mut self, seat: Seat, id: ActionId) -> Option<Package> {
-        let blocked = &mut self.members.get_mut(&seat)?.blocked;
-        let position = blocked.iter().position(|&(own, _)| own == id)?;
-        Some(blocked.remove(position).1)
     }
 
     /// The head of the clause of one of the [`World::possible_events`], with its arguments.

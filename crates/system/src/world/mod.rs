@@ -8,6 +8,7 @@ mod exploring;
 mod host;
 mod percepts;
 mod saving;
+mod waiting;
 mod wiring;
 
 use std::collections::BTreeMap;
@@ -240,13 +241,6 @@ impl World {
         self.host.probe.iter().for_each(|probe| probe.notes().deeds.push(deed()));
     }
 
-    fn put_off(&mut self, seat: Seat, id: ActionId, action: Package, fate: Fate) {
-        self.note_deed(id, &action, fate);
-        if let Some(Member { blocked, .. }) = self.members.get_mut(&seat) {
-            blocked.insert(blocked.partition_point(|(other, _)| other.0 < id.0), (id, action));
-        }
-    }
-
     /// Forgets an action that is waiting, or under way, or whose end has not been passed on.
     pub(crate) fn cancel(&mut self, (seat, name): (Seat, &str), id: ActionId) -> Result<()> {
         self.members.get_mut(&seat).into_iter().for_each(|member| member.blocked.retain(|&(own, _)| own != id));
@@ -255,56 +249,6 @@ impl World {
             .retain(|news| !matches!(news, News::Ended { actor, id: own, .. } if actor == name && *own == id));
         let actor = self.agent.terms().atom(name)?;
         self.agent.abandon(&mut self.host, actor, Some(id))
-    }
-
-    /// The actions of an agent that wait for their condition, unless this move stops short of them.
-    #[inline]
-    pub(crate) fn waiting(&self, seat: Seat) -> Vec<ActionId> {
-        match self.members.get(&seat) {
-            Some(member) if !member.blocked.is_empty() && !self.holds() => {
-                member.blocked.iter().map(|&(id, _)| id).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// Starts the first of an agent's waiting actions that now can, and gives how it went.
-    pub(crate) fn start_waiting(
-        &mut self,
-        (seat, name): (Seat, &str),
-        agent: &mut Agent,
-        now: u64,
-    ) -> Result<Option<(ActionId, Outcome)>> {
-        let (waiting, is_directed) = (self.waiting(seat), self.host.probe.is_some());
-        let Some(member) = self.members.get_mut(&seat).filter(|member| member.may_unblock || is_directed) else {
-            return Ok(None);
-        };
-        member.may_unblock = waiting.iter().any(|&id| !agent.may_start(id));
-        for id in waiting {
-            if let Some(outcome) = self.try_waiting((seat, name), id, agent, now)? {
-                return Ok(Some((id, outcome)));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Tries an action that waits, and gives its outcome if it has started or failed.
-    pub(crate) fn try_waiting(
-        &mut self,
-        actor: (Seat, &str),
-        id: ActionId,
-        agent: &mut Agent,
-        now: u64,
-    ) -> Result<Option<Outcome>> {
-        if !agent.may_start(id) {
-            return Ok(None);
-        }
-        let Some(action) = self.take_blocked(actor.0, id) else { return Ok(None) };
-        let outcome = self.attempt(actor, action, id, now, agent.terms())?;
-        let member = self.members.get_mut(&actor.0).filter(|member| member.blocked.iter().all(|&(own, _)| own != id));
-        let Some(member) = member else { return Ok(None) };
-        member.may_unblock = true;
-        Ok(Some(outcome))
     }
 
     /// Sets how much the real clock has left out, which a reading of it includes.
