@@ -51,6 +51,11 @@ impl System {
         self.pace = Pace { moved_at: rounds, held_at: rounds };
     }
 
+    /// Lets no earlier round count towards an overrun that a timed wait could tell, as none does in a search.
+    pub(crate) fn begin_timing(&mut self) {
+        self.pace.moved_at = self.schedule.rounds();
+    }
+
     /// On the real clock, does not wait for the tick that ends a rest, if there is no deadline by which to tell.
     #[inline]
     pub(crate) fn end_unseen_rests(&mut self) {

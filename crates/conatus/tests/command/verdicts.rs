@@ -354,3 +354,29 @@ fn an_action_that_waits_is_not_woken_by_the_states_of_goals() {
     assert_eq!(on(&[agent], "", &["run", "--clock", "virtual", "--until", "9"]).stdout, "[a] waits\n");
     assert_eq!(verdict(&on(&[agent], "", &["verify", "-q", "A[] not deadlock"])), "fails");
 }
+
+#[test]
+fn a_for_cannot_tell_whether_its_relation_has_an_index() {
+    for (key, other, count) in [("a", "b", 1), ("k(a)", "k(b)", 1), ("a", "k(b)", 1), ("k(a)", "k(b)", 9)] {
+        let others = String::from_iter((0..count).map(|number| format!("p({other}, {number}). ")));
+        let source = format!(
+            "p({key}, 1). {others} p({key}, 2). p({other}, 99). !g.
+            +!g <- for (p({key}, X)) {{ .print(X); -p({key}, 2) }}; for (p({key}, X) & X < 4) {{ .print(X); +>p({key}, X + 1) }}."
+        );
+        assert_eq!(crate::support::run_agent(&source, &[]).stdout, "[main] 1\n[main] 2\n[main] 1\n", "{source}");
+    }
+}
+
+#[test]
+fn a_timed_wait_without_a_deadline_can_tell_an_overrun() {
+    let timer = "!g. +!g <- .wait(go, -1, T); if (T > 0) { late }.";
+    let (world, busy) = ("action nop. action late <- +late.", |rounds| {
+        format!("!g. +!g <- for (.range(_, 1, {rounds})) {{ nop }}; .send(b, tell, go).")
+    });
+    for (rounds, expected) in [(20, "holds"), (1100, "fails")] {
+        assert_eq!(verdict(&on(&[&busy(rounds), timer], world, &["verify", "-q", "A[] not late"])), expected);
+    }
+    let polling = "!g. +!g <- while (not never) { nop }.";
+    let outcome = on(&[polling, timer], world, &["traces", "--bound", "2"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("times a wait without a deadline"), "{outcome:?}");
+}

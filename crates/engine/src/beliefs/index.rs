@@ -60,6 +60,35 @@ impl<S: Storage> Agent<S> {
         self.first_match_in_order(self[Ref::<Clause>::new(cursor)].links.next, goal)
     }
 
+    /// As [`Agent::next_candidate`], for a choice. A `for` can tell which clause that holds, by changing the relation
+    /// meanwhile. So it must pass over each fact that an index would have left out, whether or not there is one.
+    #[inline(always)]
+    pub(crate) fn next_alternative(&mut self, cursor: Word, goal: Word) -> Result<Word> {
+        let next = self.next_candidate(cursor, goal);
+        if next.is_null() || !self.may_differ(next, goal) { Ok(next) } else { self.skip_differing(next, goal) }
+    }
+
+    /// Whether a candidate is a fact that only a unification can tell from the goal.
+    #[inline(always)]
+    fn may_differ(&self, cursor: Word, goal: Word) -> bool {
+        let clause = &self[self.clause_at(cursor)];
+        let pairs = || self.terms.heap.fields(goal).iter().zip(self.terms.heap.fields(clause.body));
+        !clause.is(Clause::RULE | Clause::OPEN)
+            && self.terms.heap.is(goal, Kind::Structure)
+            && pairs().any(|(&wanted, &held)| wanted != held && !self.terms.follow(wanted).is_variable())
+    }
+
+    #[inline(never)]
+    fn skip_differing(&mut self, mut cursor: Word, goal: Word) -> Result<Word> {
+        while !cursor.is_null()
+            && self.may_differ(cursor, goal)
+            && !self.terms.unifiable(goal, self[self.clause_at(cursor)].body)?
+        {
+            cursor = self.next_candidate(cursor, goal);
+        }
+        Ok(cursor)
+    }
+
     #[inline(always)]
     pub(crate) fn clause_at(&self, cursor: Word) -> Ref<Clause> {
         if self.terms.heap.is(cursor, Kind::Entry) { self[Ref::<Entry>::new(cursor)].clause } else { Ref::new(cursor) }

@@ -51,7 +51,8 @@ impl<S: Storage> Agent<S> {
     #[inline(always)]
     pub(super) fn try_clause(&mut self, attempt: Attempt) -> Result<Flow> {
         let Attempt { goal, cursor, extra: wanted, .. } = attempt;
-        self.leave_choice(Alternative::Clauses, attempt, self.next_candidate(cursor, goal))?;
+        let next = self.next_alternative(cursor, goal)?;
+        self.leave_choice(Alternative::Clauses, attempt, next)?;
         let clause = self.clause_at(cursor);
         if self[clause].is(Clause::RULE) {
             return self.enter_rule(self[clause].body, goal, wanted);

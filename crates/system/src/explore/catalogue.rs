@@ -94,7 +94,7 @@ impl Catalogue {
 
     /// The number that a state has for a mind.
     pub(super) fn number_mind(&mut self, seat: Seat, mind: Keyed<Box<Mind>>) -> u32 {
-        self.has_timers |= mind.part.delay().is_some();
+        self.has_timers |= mind.part.delay().is_some() || mind.part.is_timing;
         self.minds.resize_with(self.minds.len().max(seat.0 as usize + 1), Shelf::default);
         shelve(&mut self.minds[seat.0 as usize], mind, &mut self.bytes) + 1
     }

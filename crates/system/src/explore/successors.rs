@@ -219,6 +219,9 @@ impl<'a> Expander<'a> {
         let timers = catalogue.minds_of(state).filter_map(|(_, mind)| mind.delay());
         let timer = timers.chain(society.notices.first().map(|&(delay, _)| delay)).min();
         let delay = timer.into_iter().chain(state.running.iter().map(|running| running.delay)).min();
+        // A wait that is being timed can tell an overrun, as if its deadline were endlessly far.
+        let is_timing = || catalogue.minds_of(state).any(|(_, mind)| mind.is_timing);
+        let delay = delay.or_else(|| (is_busy && is_timing()).then_some(u64::MAX));
         *self.deadline = delay.filter(|_| is_busy);
         let (may_happen, has_event) = (!self.steps.is_empty(), self.steps.len() > before_events);
         // A duration or a notice that is over ends before any more time passes.
@@ -226,7 +229,7 @@ impl<'a> Expander<'a> {
         match (Situation { is_busy, has_overrun, delay, is_interruptible: may_happen }).passage() {
             Passage::Unbounded if !is_busy => {
                 self.repeat(state, next);
-                if may_happen && catalogue.minds_of(state).any(|(_, mind)| mind.is_timing) {
+                if may_happen && is_timing() {
                     self.age(1, state, aged);
                     self.emit(Mover::World, 1, false, aged);
                 }

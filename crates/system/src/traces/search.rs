@@ -121,6 +121,10 @@ impl Search<'_> {
     fn serve_overruns(&mut self, depth: usize) -> Result<(), Refusal> {
         for node in self.overruns.find(true).into_iter().map(|node| node as Node) {
             let Some((state, loan)) = self.busy.remove(&node) else { continue };
+            if state.delay().is_none() {
+                let cause = "times a wait without a deadline, beside agents that are busy for any number of ticks";
+                return Err(Refusal::Unexplorable { agent: "the program".to_owned(), cause, spot: None });
+            }
             let is_interruptible = self.pace == Pace::Turns || self.stage.has_events();
             let situation = Situation { is_busy: true, has_overrun: true, delay: state.delay(), is_interruptible };
             let earlier = self.graph.edges(node).len();
@@ -157,7 +161,7 @@ impl Search<'_> {
         let is_interruptible = may_move || has_event || (has_events && self.distinctions.ticks);
         let delay = state.delay();
         match (Situation { is_busy, has_overrun: false, delay, is_interruptible }).passage() {
-            Passage::None if delay.is_some() => {
+            Passage::None if delay.is_some() || state.is_timing() => {
                 self.overruns.add(node as u32, steps.into_iter());
                 self.busy.insert(node, (state, loan));
                 self.spend(loan)
