@@ -380,3 +380,46 @@ fn a_timed_wait_without_a_deadline_can_tell_an_overrun() {
     let outcome = on(&[polling, timer], world, &["traces", "--bound", "2"]);
     assert!(outcome.status == 2 && outcome.stderr.contains("times a wait without a deadline"), "{outcome:?}");
 }
+
+#[test]
+fn a_guard_sees_what_changes_without_an_event() {
+    for start in [
+        "!!h; preserve (.intend(h) | .desire(h)) { .wait(30); late }",
+        ".set.add(S, 1); preserve (.member(1, S)) { .set.remove(S, 1); late }",
+        ".df_register(s); preserve (.df_search(s, [_])) { .df_deregister(s); late }",
+    ] {
+        let (agent, world) = (
+            format!("!g. +!h <- .wait(3). +!g <- {start}. -!g <- lost."),
+            "action late <- +late. action lost <- +lost.",
+        );
+        assert_eq!(verdict(&on(&[&agent], world, &["verify", "-q", "ltl <> lost & [] not late"])), "holds", "{start}");
+    }
+}
+
+#[test]
+fn a_notice_comes_after_the_initial_goals() {
+    let victim =
+        "!g. +!g <- +x; .wait(1). +jag_shutting_down(_) : x <- say(after). +jag_shutting_down(_) <- say(before).";
+    let world = "action say(X) <- +said(X); .print(X).";
+    for notice in [".kill_agent(b, 5)", ".stopMAS(5)"] {
+        let agents = [&format!("!g. +!g <- {notice}."), victim];
+        assert_eq!(on(&agents, world, &["run", "--clock", "virtual"]).stdout, "[world] after\n");
+        assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "A<> said(after)"])), "holds");
+    }
+}
+
+#[test]
+fn traces_has_the_reply_that_outlives_its_asker() {
+    let folder = folder_with(&[
+        ("a.asl", "!g. +!g <- .send(b, askOne, x(_), _, 2); .kill_agent(a)."),
+        ("b.asl", "+?x(1) <- .wait(4). +?y(2) <- .wait(4)."),
+        ("c.asl", r#"!g. +!g <- .wait(3); .create_agent(a, "heir.asl")."#),
+        ("heir.asl", "!g. +!g <- .send(b, askOne, y(_), R, 9); R =.. [Name, _]; say(Name)."),
+        ("w.world", "action say(X) <- .print(X)."),
+    ]);
+    let output = |command: &[&str]| {
+        conatus_in(folder.path(), &[command, &["a.asl", "b.asl", "c.asl", "--world", "w.world"]].concat()).stdout
+    };
+    let said = output(&["run", "--clock", "virtual"]).replace("[world] ", "");
+    assert_eq!(output(&["traces"]), format!("ok: a:say({})\n", said.trim_end()));
+}

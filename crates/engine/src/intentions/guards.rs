@@ -7,10 +7,10 @@ use super::{Awaited, Cause, Frame, Intention, Monitor, Station, Watch};
 use crate::agent::Agent;
 use crate::fault::{Fault, Result};
 use crate::host::Host;
-use crate::image::{Name, Op, Word};
+use crate::image::{Action, Name, Op, Word};
 use crate::queries::Flow;
 use crate::storage::{Ref, Storage};
-use crate::target::REACH;
+use crate::target::{REACH, part, reaches};
 use crate::terms::Style;
 
 impl<S: Storage> Agent<S> {
@@ -38,6 +38,36 @@ impl<S: Storage> Agent<S> {
             self[other].awaited() == Awaited::Guard && depth(other) < depth(guard)
         };
         self.roots.agenda.dirty.iter(&self.terms.heap).take_while(is_outer).last().unwrap_or(Ref::NONE)
+    }
+
+    /// Notes that the formula under test calls an action. No event tells of a change to goals, plans or collections,
+    /// so a guard that reads one is tested after every step.
+    #[cold]
+    pub(crate) fn note_guarded_call(&mut self, action: Action, call: Word) -> Result<()> {
+        use crate::image::resource::{AGENTS, COLLECTIONS, GOALS, PLANS, PROPERTIES};
+        let watcher = self.roots.search.watcher;
+        let is_collection = |&argument: &Word| self.terms.flavor(self.terms.follow(argument)).is_some();
+        let is_silent = action.effects().reads(AGENTS | COLLECTIONS | GOALS | PLANS | PROPERTIES)
+            || (reaches(part::COLLECTIONS) && self.terms.arguments(call).iter().any(is_collection));
+        if !is_silent || self[watcher].awaited() != Awaited::Guard {
+            return Ok(());
+        }
+        self[watcher].flags |= Monitor::POLLED;
+        self.depend_on(None)
+    }
+
+    /// Puts those guards in line to be tested.
+    #[cold]
+    pub(super) fn poll_guards(&mut self) -> Result<()> {
+        let is_polled = |agent: &Self| {
+            let mut monitors =
+                agent.roots.agenda.watching_all.iter(&agent.terms.heap).map(|watch| agent[watch].monitor);
+            monitors.find(|&monitor| agent[monitor].is(Monitor::POLLED))
+        };
+        while let Some(monitor) = is_polled(self) {
+            self.mark_dirty(monitor)?;
+        }
+        Ok(())
     }
 
     /// Acts on a test of the formula of the current intention's guard.

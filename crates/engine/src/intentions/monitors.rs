@@ -81,6 +81,8 @@ impl Monitor {
     pub(crate) const OVERDUE: u32 = 32;
     /// It has frozen the block that it guards.
     pub(crate) const HOLDING: u32 = 64;
+    /// It guards a formula that has read something whose changes raise no event.
+    pub(crate) const POLLED: u32 = 128;
 
     pub(crate) fn new(awaited: Awaited, subject: Word, result: Word) -> Monitor {
         Monitor { awaited: awaited as u32, subject, result, ..Monitor::default() }

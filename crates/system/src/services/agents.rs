@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use conatus_engine::image::{Action, Name, Trigger};
+use conatus_engine::image::{Action, Name};
 use conatus_engine::{Result, Word};
 
 use super::Call;
@@ -46,7 +46,7 @@ fn give_notice(
 pub(crate) fn tell_of_shutdown(agent: &mut Agent, ticks: i64) -> Result<()> {
     let ticks = agent.terms().number(ticks)?;
     let notice = agent.terms().structure(Name::JagShuttingDown.word(), &[ticks])?;
-    agent.post_event(Trigger::Added, notice)
+    agent.post_notice(notice)
 }
 
 pub(super) fn stop(host: &mut TurnHost<'_>, call: &mut Call<'_>) -> Result<bool> {

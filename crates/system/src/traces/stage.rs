@@ -15,7 +15,7 @@ use crate::host::TurnHost;
 use crate::incident::{Incident, IncidentKind};
 use crate::observer::{Line, Observer};
 use crate::roster::Seat;
-use crate::tickets::is_stray_reply;
+use crate::tickets::{is_made_by, is_stray_reply};
 use crate::turn::TurnGiver;
 use crate::world::{News, World, outcome_of};
 use crate::{Agent, Clock, Ending, Options, System};
@@ -173,6 +173,11 @@ impl Stage {
             if is_stray_reply(agent.terms(), message.parcel(), seat) != Ok(false) {
                 self.details |= detail::MESSAGE_NUMBERS;
             }
+        }
+        // The next agent in a seat counts from one again, and may get the reply to an ask of the last.
+        let is_held = |&number: &u32| self.system.roster.members().any(|(seat, _)| is_made_by(number, seat));
+        if !self.log.ledger.tickets.iter().flatten().all(is_held) {
+            self.details |= detail::MESSAGE_NUMBERS;
         }
     }
 
