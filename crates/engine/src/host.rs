@@ -44,6 +44,9 @@ pub trait Host<S: Storage> {
     /// Says that nothing waits any more for an action that is still pending.
     fn cancel(&mut self, id: ActionId) {}
 
+    /// Tells that a traced agent has had the first effects of an action of its own, and whether those were all.
+    fn action_began(&mut self, terms: &mut Terms<S>, action: Word, is_over: bool) {}
+
     /// Tells how an action that has a clause went. A world's has the name and number given to [`Agent::attempt`].
     fn action_ended(
         &mut self,

@@ -6,7 +6,7 @@ use conatus_engine::{ActionId, Turn};
 use serde::{Deserialize, Serialize};
 
 use crate::choices::Choices;
-use crate::host::TurnHost;
+
 use crate::observer::Observer;
 use crate::probe::{Notes, Probe};
 use crate::system::{Ending, Progress, System};
@@ -72,18 +72,13 @@ impl System {
     fn begin_newcomers(&mut self, probe: &Probe, observer: &mut dyn Observer) {
         let newcomers = std::mem::take(&mut probe.notes().newcomers);
         for seat in newcomers {
-            let Some(mut agent) = self.roster.get(seat).and_then(|member| member.agent.take()) else { continue };
+            let Some(agent) = self.roster.get(seat).and_then(|member| member.agent.as_mut()) else { continue };
             agent.trace();
             if self.options.measures_needs {
                 agent.measure();
             }
             let writes = std::mem::take(&mut probe.notes().writes);
-            let begun = agent.begin(&mut TurnHost::new(self, seat, observer));
-            probe.notes().details |= agent.terms().take_details_read();
-            match begun {
-                Ok(()) => self.roster[seat].agent = Some(agent),
-                Err(fault) => self.give_up_on(seat, fault, observer),
-            }
+            self.begin_agent(seat, observer);
             probe.notes().writes = writes;
         }
     }

@@ -3,7 +3,7 @@
 use conatus_compiler::Verbosity;
 use conatus_engine::image::{Action, Limit, Usage};
 use conatus_engine::{
-    ActionId, Compile, Growing, Host, Moment, Outcome, Package, Parcel, Place, Report, Result, Turn, Verdict, Word,
+    ActionId, Compile, Growing, Host, Moment, Outcome, Package, Parcel, Place, Report, Result, Turn, Word,
 };
 
 use crate::incident::{IncidentBuilder, spot};
@@ -72,9 +72,13 @@ impl<'a> TurnHost<'a> {
     /// Gives something to another agent, and puts it in line. No other turn can come before this one has ended.
     #[inline]
     pub(crate) fn give(&mut self, seat: Seat, gift: impl FnOnce(&mut Agent) -> Result<()>) {
-        let Some(agent) = self.system.roster.get(seat).and_then(|member| member.agent.as_mut()) else { return };
-        match gift(agent) {
-            Ok(()) => self.system.schedule.wake(seat),
+        let Some(mut agent) = self.system.roster.get(seat).and_then(|member| member.agent.take()) else { return };
+        match gift(&mut agent) {
+            Ok(()) => {
+                agent.tell_overflows(&mut TurnHost::new(self.system, seat, self.observer));
+                self.system.roster[seat].agent = Some(agent);
+                self.system.schedule.wake(seat);
+            }
             Err(fault) => self.system.give_up_on(seat, fault, self.observer),
         }
     }
@@ -108,8 +112,9 @@ impl Host<Growing> for TurnHost<'_> {
         self.system.defers(name)
     }
 
-    fn action_ended(&mut self, terms: &mut Terms, action: Word, _: Option<(Word, ActionId)>, _: Verdict) {
-        self.system.probe.iter().for_each(|probe| probe.note_deed(terms, action, None, Fate::Done));
+    fn action_began(&mut self, terms: &mut Terms, action: Word, is_over: bool) {
+        let fate = if is_over { Fate::Done } else { Fate::UnderWay };
+        self.system.probe.iter().for_each(|probe| probe.note_deed(terms, action, None, fate));
     }
 
     fn consulted(&mut self, terms: &mut Terms, core: Option<Word>) {

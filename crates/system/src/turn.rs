@@ -94,6 +94,18 @@ impl TurnHost<'_> {
 }
 
 impl System {
+    /// Gives an agent its initial beliefs and goals ahead of its first turn, unless it has them.
+    pub(crate) fn begin_agent(&mut self, seat: Seat, observer: &mut dyn Observer) {
+        let starting = self.roster.get(seat).and_then(|member| member.agent.take_if(|agent| agent.is_starting()));
+        let Some(mut agent) = starting else { return };
+        let begun = agent.begin(&mut TurnHost::new(self, seat, observer));
+        self.probe.iter().for_each(|probe| probe.notes().details |= agent.terms().take_details_read());
+        match begun {
+            Ok(()) => self.roster[seat].agent = Some(agent),
+            Err(fault) => self.give_up_on(seat, fault, observer),
+        }
+    }
+
     pub(crate) fn give_turn(&mut self, seat: Seat, observer: &mut dyn Observer) -> Turn {
         let is_touched = self.roster[seat].is_touched;
         let Some(mut agent) = self.roster[seat].agent.take() else { return Turn::Idle };

@@ -1,6 +1,6 @@
 //! The clause of an action. Its effects are stretches, each one step, and each `.wait` between two is a step too.
 
-use conatus_engine::image::{Action, Header, Name, Op, Trigger, Usage, change, routine};
+use conatus_engine::image::{Action, Header, Name, Op, Trigger, Usage, change, routine, stretch};
 use conatus_syntax::ast::{Law, LawKind, Step, StepKind, StepOp, Term};
 
 use super::formulas::is_formula;
@@ -26,13 +26,16 @@ impl Assembler<'_> {
         law.condition.iter().for_each(|condition| self.marked_formula(condition));
         self.op(Op::Succeed, 0);
         self.op(Op::Begin, 0);
+        let mut bits = stretch::FIRST;
         for effect in &law.effects {
             match action_of(effect) {
-                Some((Action::Wait, wait)) if law.kind != LawKind::Event => self.duration(effect, wait),
+                Some((Action::Wait, wait)) if law.kind != LawKind::Event => {
+                    self.duration(effect, wait, std::mem::take(&mut bits))
+                }
                 _ => self.effect(effect),
             }
         }
-        self.op(Op::Commit, 1);
+        self.op(Op::Commit, bits | stretch::LAST);
         self.op(Op::Next, 1);
         self.op(Op::Return, 0);
         self.quote(|it| it.quote_law(law));
@@ -41,7 +44,7 @@ impl Assembler<'_> {
         Head { routine: self.finish(flags, law.head.span), predicate, keys }
     }
 
-    fn duration(&mut self, step: &Step, wait: &Term) {
+    fn duration(&mut self, step: &Step, wait: &Term, bits: u32) {
         let is_ticks = |ticks: &Term| {
             !is_formula(ticks) || tree::as_literal(ticks).is_some_and(|it| tree::functor(it).is_none() || it.is_call())
         };
@@ -52,7 +55,7 @@ impl Assembler<'_> {
                 "to wait for a condition, write `when` before it",
             );
         }
-        self.op(Op::Commit, 0);
+        self.op(Op::Commit, bits);
         self.op(Op::Next, 1);
         self.site(step.span, Name::ActionFailed);
         self.formula(wait);

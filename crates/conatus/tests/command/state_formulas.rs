@@ -110,3 +110,30 @@ fn a_function_within_believes_counts_the_beliefs_of_the_agent() {
     let outcome = answer("A[] not believes(a, my.next(1) > 0)");
     assert!(outcome.status == 2 && outcome.stderr.contains("is a function of an agent"), "{outcome:?}");
 }
+
+#[test]
+fn did_is_the_start_of_an_action_whoever_has_its_clause() {
+    let clause = "action fire <- +lit; .wait(5); -lit.";
+    for (own, world, lit) in [(clause, "", "believes(a, lit)"), ("", clause, "lit")] {
+        for body in ["fire", "fire ||| .wait(1)"] {
+            let query = format!("ltl <> did(a, fire) & [] (did(a, fire) -> {lit})");
+            assert_eq!(
+                verdict(&on(&[&format!("{own} !g. +!g <- {body}.")], world, &["verify", "-q", &query])),
+                "holds"
+            );
+        }
+    }
+}
+
+#[test]
+fn overflow_includes_the_notice_that_finds_no_slot() {
+    let busy = "!g. @x[atomic] +!g <- ++e; .wait(2). +e. +jag_shutting_down(_).";
+    for agents in [
+        ["!g. +!g <- .wait(1); .kill_agent(b, 5).", busy],
+        ["!g. +!g <- .stopMAS(5).", "!g. +!g. +jag_shutting_down(_)."],
+    ] {
+        let run = on(&agents, "", &["run", "--clock", "virtual", "--limit", "events=1"]);
+        assert!(run.stderr.contains("b overflowed"), "{run:?}");
+        assert_eq!(verdict(&on(&agents, "", &["verify", "--limit", "events=1", "-q", "A[] not overflow"])), "fails");
+    }
+}

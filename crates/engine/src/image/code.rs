@@ -132,6 +132,14 @@ pub mod change {
     pub const DETACHED: u32 = 2;
 }
 
+/// The bits of [`Op::Commit`](super::Op::Commit), which say where a stretch stands among the effects of its action.
+pub mod stretch {
+    /// It ends the action.
+    pub const LAST: u32 = 1;
+    /// It starts the action.
+    pub const FIRST: u32 = 2;
+}
+
 /// The bits of [`Op::Compare`](super::Op::Compare).
 pub mod comparison {
     /// It holds when the left side is less.

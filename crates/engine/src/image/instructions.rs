@@ -134,7 +134,7 @@ instructions! {
     Arrive needs(BRANCHES) forced(true);
     /// Starts a stretch of effects, which happens whole or not at all.
     Begin needs(VARIABLES);
-    /// Ends a stretch. The payload is 1 if that ends its action.
+    /// Ends a stretch. The payload has its [`stretch`](super::stretch) bits.
     Commit needs(VARIABLES);
     /// Unifies the second operand with `[Part | Others]`, for each part of the first: a conjunction, or a list.
     Conjunct needs(VARIABLES);

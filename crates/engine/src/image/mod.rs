@@ -50,7 +50,7 @@ mod trust;
 mod word;
 
 pub use actions::Action;
-pub use code::{Gathering, Header, Operand, Sign, Site, Trigger, change, comparison, routine};
+pub use code::{Gathering, Header, Operand, Sign, Site, Trigger, change, comparison, routine, stretch};
 pub use declaration::{Declaration, Usage};
 pub use effects::{Effects, resource};
 pub use functions::Function;

@@ -6,7 +6,7 @@ use crate::agent::{Agent, Phase};
 use crate::beliefs::Subject;
 use crate::fault::Result;
 use crate::host::{ActionId, Host, Moment, Outcome, Verdict};
-use crate::image::{Action, Header, Name, OTHER_PREDICATE, Op, Trigger, Word, feature, routine};
+use crate::image::{Action, Header, Name, OTHER_PREDICATE, Op, Trigger, Word, feature, routine, stretch};
 use crate::queries::Flow;
 use crate::storage::{Ref, Storage};
 use crate::target::{REACH, part, reaches};
@@ -185,7 +185,7 @@ impl<S: Storage> Agent<S> {
     }
 
     #[inline(never)]
-    pub(crate) fn commit(&mut self, host: &mut dyn Host<S>, ends_action: bool) -> Result<Flow> {
+    pub(crate) fn commit(&mut self, host: &mut dyn Host<S>, bits: u32) -> Result<Flow> {
         let (mut changes, mut latest_first) = (Word::NIL, self.roots.agenda.journal);
         while let Some(change) = self.terms.next_item(&mut latest_first) {
             changes = self.terms.cons(change, changes)?;
@@ -196,7 +196,11 @@ impl<S: Storage> Agent<S> {
             self.raise(trigger, fact)?;
         }
         self.turn_is_over = true;
-        if ends_action {
+        if self.uses(feature::TRACED) && bits & stretch::FIRST != 0 {
+            let action = self.terms.assemble(self.frame_subject(self.top()).parts)?;
+            host.action_began(&mut self.terms, action, bits & stretch::LAST != 0);
+        }
+        if bits & stretch::LAST != 0 {
             self.end_action(host, self.frame_subject(self.top()), Verdict::Done)?;
         }
         Ok(Flow::Go)

@@ -91,9 +91,9 @@ impl<S: Storage> Agent<S> {
         Some(kind as usize)
     }
 
-    /// A device takes them itself.
+    /// Tells the host of each kind of slot that has run out since this was last called. A device takes them itself.
     #[inline(always)]
-    pub(crate) fn tell_overflows(&mut self, host: &mut dyn Host<S>) {
+    pub fn tell_overflows(&mut self, host: &mut dyn Host<S>) {
         while reaches(part::SHORTCUTS)
             && self.uses(feature::BOUNDED)
             && let Some(kind) = self.take_overflow()

@@ -219,22 +219,6 @@ impl<S: Storage> Agent<S> {
         self.raise(trigger, self.subject(crate::image::OTHER_PREDICATE, literal)?)
     }
 
-    /// As [`Agent::post_event`], but never before the initial beliefs and goals, which [`Agent::begin`] gives early.
-    #[cfg(feature = "alloc")]
-    pub fn post_notice(&mut self, literal: Word) -> Result<()> {
-        let start = Word(self.program_word(crate::image::Program::Start));
-        let is_starting =
-            self.phase == crate::agent::Phase::Step && self.top().is_some() && self.frame_routine(self.top()) == start;
-        let last = self.roots.agenda.events.last();
-        self.post_event(Trigger::Added, literal)?;
-        let event = self.roots.agenda.events.last();
-        if is_starting && event != last {
-            self.roots.agenda.events.remove(&mut self.terms.heap, event);
-            self.roots.agenda.deferred.push(&mut self.terms.heap, event);
-        }
-        Ok(())
-    }
-
     /// Posts a goal as a new intention, which returns nothing.
     #[inline(never)]
     pub(crate) fn spawn(&mut self, goal: Subject) -> Result<()> {

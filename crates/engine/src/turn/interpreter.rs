@@ -201,7 +201,7 @@ impl<S: Storage> Agent<S> {
                 self.roots.agenda.journal = Word::NIL;
                 Flow::Go
             }
-            Op::Commit => self.commit(host, payload == 1)?,
+            Op::Commit => self.commit(host, payload)?,
             Op::Conjunct => {
                 let (whole, pattern) = (self.build()?, self.build()?);
                 self.answer_with_conjuncts(whole, pattern)?

@@ -62,6 +62,12 @@ impl<S: Storage> Agent<S> {
         Ok(())
     }
 
+    /// Whether it has yet to gain some of its initial beliefs and goals.
+    #[cfg(feature = "alloc")]
+    pub fn is_starting(&self) -> bool {
+        self.phase == Phase::Step && self.frame_routine(self.top()) == Word(self.program_word(Program::Start))
+    }
+
     /// Gains its initial beliefs and goals ahead of its first turn, which still pays the fuel for that.
     pub fn begin(&mut self, host: &mut dyn Host<S>) -> Result<()> {
         let work = self.terms.image().limit(Limit::Work);

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use conatus_engine::image::{Action, Name};
+use conatus_engine::image::{Action, Name, Trigger};
 use conatus_engine::{Result, Word};
 
 use super::Call;
@@ -38,6 +38,8 @@ fn give_notice(
     let tick = host.system.time.now().saturating_add(ticks.unsigned_abs());
     host.system.schedule.set_alarm(tick, alarm);
     for seat in seats {
+        // The notice comes after the initial goals, whether or not the agent has had a turn.
+        host.system.begin_agent(seat, host.observer);
         give(host, call, seat, |agent| tell_of_shutdown(agent, ticks))?;
     }
     Ok(true)
@@ -46,7 +48,7 @@ fn give_notice(
 pub(crate) fn tell_of_shutdown(agent: &mut Agent, ticks: i64) -> Result<()> {
     let ticks = agent.terms().number(ticks)?;
     let notice = agent.terms().structure(Name::JagShuttingDown.word(), &[ticks])?;
-    agent.post_notice(notice)
+    agent.post_event(Trigger::Added, notice)
 }
 
 pub(super) fn stop(host: &mut TurnHost<'_>, call: &mut Call<'_>) -> Result<bool> {
