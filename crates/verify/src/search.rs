@@ -177,8 +177,11 @@ impl<'a> Search<'a> {
             batch.append(&mut worker.incomplete);
             let mut instant: Vec<(u32, u32, Mover)> = Vec::new();
             for (arrival, key) in worker.arrivals() {
-                let node = store.find(key, arrival.hash).unwrap_or_else(|| store.add(key, arrival.hash));
-                frontier.offer(node, arrival.from, arrival.cost);
+                let node = key.map_or(NOWHERE, |key| {
+                    let node = store.find(key, arrival.hash).unwrap_or_else(|| store.add(key, arrival.hash));
+                    frontier.offer(node, arrival.from, arrival.cost);
+                    node
+                });
                 if let Some(label) = arrival.label {
                     graph.add(arrival.from, node, label);
                 }

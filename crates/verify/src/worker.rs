@@ -10,7 +10,7 @@ use crate::frontier::{Frontier, NO_PARENT};
 use crate::graph::Label;
 use crate::store::{Key, Node, Store};
 
-/// What stands for the stage before the first state.
+/// What stands for the stage before the first state, and after a step in the course of which the automaton is stuck.
 const NO_STAGE: u32 = u32::MAX;
 
 /// What workers read.
@@ -101,7 +101,11 @@ impl Worker {
                     };
                     match self.expansion.glimpses(step) {
                         [] => arrive(target),
-                        glimpses => view.automaton.targets_through(target, glimpses).into_iter().for_each(arrive),
+                        glimpses => match &view.automaton.targets_through(target, glimpses)[..] {
+                            // Its mover is enabled all the same, which fairness and overruns must know.
+                            [] if *keeps_edges || deadline.is_some() => arrive(Target { stage: NO_STAGE, ..target }),
+                            reached => reached.iter().copied().for_each(arrive),
+                        },
                     }
                 }
             }
@@ -129,11 +133,12 @@ impl Worker {
         });
     }
 
-    pub(crate) fn arrivals(&self) -> impl Iterator<Item = (&Arrival, Key<'_>)> {
+    /// Each with the node that it leads to, if the automaton can follow it.
+    pub(crate) fn arrivals(&self) -> impl Iterator<Item = (&Arrival, Option<Key<'_>>)> {
         let mut start = 0;
         self.arrivals.iter().map(move |arrival| {
             let state = &self.bytes[std::mem::replace(&mut start, arrival.end)..arrival.end];
-            (arrival, Key { state, stage: arrival.stage })
+            (arrival, (arrival.stage != NO_STAGE).then_some(Key { state, stage: arrival.stage }))
         })
     }
 }

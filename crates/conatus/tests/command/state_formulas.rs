@@ -137,3 +137,12 @@ fn overflow_includes_the_notice_that_finds_no_slot() {
         assert_eq!(verdict(&on(&agents, "", &["verify", "--limit", "events=1", "-q", "A[] not overflow"])), "fails");
     }
 }
+
+#[test]
+fn fairness_counts_the_turn_in_the_course_of_which_a_query_is_met() {
+    let agents = ["!g. +!g <- +q; .wait(1).", "!g. +!g <- nop; !g."];
+    for (fairness, expected) in [("weak", "holds"), ("strong", "holds"), ("none", "fails")] {
+        let outcome = on(&agents, "action nop.", &["verify", "--fairness", fairness, "-q", "A<> believes(a, q)"]);
+        assert_eq!(verdict(&outcome), expected, "{fairness}");
+    }
+}

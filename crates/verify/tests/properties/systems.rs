@@ -205,7 +205,7 @@ fn merging_states_changes_no_verdict_and_each_counterexample_breaks_its_query() 
 }
 
 #[test]
-fn merging_states_changes_no_verdict_about_the_agents() {
+fn neither_merging_states_nor_reading_more_changes_a_verdict_about_the_agents() {
     let templates = [
         "deadlock",
         "on(@)",
@@ -223,11 +223,14 @@ fn merging_states_changes_no_verdict_about_the_agents() {
         for _ in 0..4 {
             let atoms = [(); 2].map(|()| fill(&mut random, &templates, project.agents.len(), 0));
             let (formula, fairness) = (Ltl::random(&mut random, &atoms, 2), random.choice(FAIRNESSES).unwrap());
-            let verdict = |merges| {
-                check(&build, &format!("ltl {formula}"), &Settings { merges, fairness, ..Settings::default() }).verdict
+            let verdict = |merges, more: &str| {
+                let settings = Settings { merges, fairness, ..Settings::default() };
+                check(&build, &format!("ltl ({formula}) {more}"), &settings).verdict
             };
-            let merged = verdict(true);
-            assert_eq!(merged, verdict(false), "{formula}, {fairness:?}, {context}");
+            let merged = verdict(true, "");
+            assert_eq!(merged, verdict(false, ""), "{formula}, {fairness:?}, {context}");
+            let tautology = "& [] (believes(_, noted(_)) | desires(_, _) | true)";
+            assert_eq!(merged, verdict(true, tautology), "{formula}, {fairness:?}, {context}");
             verdicts[usize::from(merged == Verdict::Holds)] += 1;
         }
     }
