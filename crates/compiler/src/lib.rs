@@ -27,6 +27,8 @@ mod vocabulary;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use conatus_syntax::ast::Literal;
+
 pub use can::{Translation, translate};
 pub use deferred::Deferred;
 pub use device::{Board, Device, Port, Signature};
@@ -105,10 +107,19 @@ impl Build {
         &self.search_path.folder
     }
 
-    /// Whether a literal calls a function that some agent has registered, and the world has not.
-    pub fn is_function_of_agents(&self, call: &conatus_syntax::ast::Literal) -> bool {
-        let has_it = |functions: &Functions| functions.contains_key(&(call.name.as_str().into(), call.arguments.len()));
-        self.functions.iter().any(has_it) && !self.world.iter().any(|it| has_it(&self.functions[it.program as usize]))
+    /// Whether a literal calls a function of the library, or one that some program has registered.
+    pub fn is_function(&self, call: &Literal) -> bool {
+        tree::function(call).is_some() || (0..self.functions.len()).any(|program| self.has_registered(program, call))
+    }
+
+    /// Whether that is one of some agent's, which the world does not have.
+    pub fn is_function_of_agents(&self, call: &Literal) -> bool {
+        (0..self.functions.len()).any(|program| self.has_registered(program, call))
+            && !self.world.iter().any(|world| self.has_registered(world.program as usize, call))
+    }
+
+    fn has_registered(&self, program: usize, call: &Literal) -> bool {
+        self.functions[program].contains_key(&(call.name.as_str().into(), call.arguments.len()))
     }
 
     /// The `.delp` file that a string of the project names.

@@ -18,6 +18,8 @@ pub struct Names {
     known: BTreeSet<(Signature, String)>,
     /// Whether there may be any other, as a variable or a text stands for one somewhere.
     pub is_open: bool,
+    /// Whether one is a formula of several, as the goal of an `achieve` may be.
+    pub has_formulas: bool,
 }
 
 impl Names {
@@ -30,6 +32,7 @@ impl Names {
 
     /// Adds a literal, or each of a list.
     fn add_all(&mut self, term: &Term) {
+        self.has_formulas |= matches!(term.kind, TermKind::Unary(..) | TermKind::Binary(..));
         match &term.kind {
             TermKind::Literal(literal) => self.add(literal),
             TermKind::List(list) => list.items.iter().chain(list.tail.as_deref()).for_each(|item| self.add_all(item)),

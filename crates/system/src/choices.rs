@@ -24,6 +24,11 @@ impl Choices {
         self.answers[self.position - 1].0.min(count - 1)
     }
 
+    /// How many questions the present attempt has asked so far.
+    pub(crate) fn asked(&self) -> usize {
+        self.position
+    }
+
     /// The answers of the last attempt.
     pub(crate) fn answers(&self) -> impl ExactSizeIterator<Item = u32> {
         self.answers.iter().map(|&(answer, _)| answer)

@@ -6,6 +6,7 @@ use conatus_engine::{
     ActionId, Compile, Growing, Host, Moment, Outcome, Package, Parcel, Place, Report, Result, Turn, Word,
 };
 
+use crate::explore::memory_limit;
 use crate::incident::{IncidentBuilder, spot};
 use crate::mail::Refusal;
 use crate::observer::{Line, Observer};
@@ -180,6 +181,9 @@ impl Host<Growing> for TurnHost<'_> {
         let receiver = receiver.map(|name| self.system.roster.find(name));
         if self.system.probe.is_some() && self.note_mail(receiver, message) {
             return true;
+        }
+        if memory_limit(&self.system.build).is_some() {
+            self.system.begin_receivers(receiver, self.observer);
         }
         match receiver {
             Some(None) => return false,

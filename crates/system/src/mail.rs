@@ -49,6 +49,15 @@ impl System {
         Ok(())
     }
 
+    /// Gives the one who is named, or all, their initial beliefs. Mail must find room beside those, as in the checker.
+    #[cold]
+    pub(crate) fn begin_receivers(&mut self, receiver: Option<Option<Seat>>, observer: &mut dyn Observer) {
+        match receiver {
+            Some(seat) => seat.into_iter().for_each(|seat| self.begin_agent(seat, observer)),
+            None => self.roster.all_seats().for_each(|seat| self.begin_agent(seat, observer)),
+        }
+    }
+
     /// Passes over an agent that has no room, so that one which is behind does not cut off the others.
     pub(crate) fn broadcast(&mut self, message: Parcel<'_>, observer: &mut dyn Observer) {
         for seat in self.roster.all_seats() {

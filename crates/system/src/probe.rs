@@ -87,6 +87,8 @@ pub(crate) struct Notes {
     pub(crate) is_shared: bool,
     /// The agents that have been created, and have yet to gain their initial beliefs.
     pub(crate) newcomers: Vec<Seat>,
+    /// The events that can happen, if that rests on no choice. A move with another choice need not find them again.
+    pub(crate) events: Option<Arc<[Package]>>,
     /// What an agent has needed in the turn in which it ended itself.
     pub(crate) last_needs: Option<Needs>,
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use conatus_compiler::{Build, Names, nearest_spelling};
+use conatus_syntax::ast::BinaryOp::{Greater, GreaterOrEqual, Less, LessOrEqual};
 use conatus_syntax::ast::{Literal, Term, TermKind};
 use conatus_syntax::query::Query;
 use conatus_syntax::{Diagnostic, Node};
@@ -100,17 +101,37 @@ fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
             return Vec::from_iter(problem.map(|it| if names.beliefs.has(literal) { it.with_hint(hint) } else { it }));
         }
     };
+    let is_formula = matches!(what.kind, TermKind::Unary(..) | TermKind::Binary(..));
+    let may_be_formula = built_in(literal) == Some(Topic::Beliefs) || sources[0].has_formulas || sources[0].is_open;
+    if !(matches!(what.kind, TermKind::Literal(_)) || (is_formula && may_be_formula)) {
+        let problem = Diagnostic::error(what.span, "this matches nothing, so it is false in every state");
+        return vec![
+            problem.with_hint(format!("write one literal here, and join whole `{}(..)`s", literal.name.as_str())),
+        ];
+    }
     let unknown = lookups(what).into_iter().filter_map(|literal| undefined(&literal, sources, complaint));
     unknown_agent(who, build).into_iter().chain(unknown).collect()
 }
 
-/// A call of an agent's function would stay a term, and be compared as one.
+/// A call of a function that the world does not have would stay a term, and be compared as one.
 fn unknown_calls(formula: &Term, build: &Build) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     Node::Term(formula).walk(&mut |node| match node {
         Node::Literal(call) if build.is_function_of_agents(call) => {
             let message = format!("{} is a function of an agent, which a query cannot call", indicator(call));
             problems.push(Diagnostic::error(call.span, message).with_hint("ask the rule behind it, within `believes`"));
+        }
+        Node::Term(Term {
+            kind: TermKind::Binary(Less | LessOrEqual | Greater | GreaterOrEqual, left, right), ..
+        }) => {
+            for side in [left, right] {
+                if let TermKind::Literal(call) = &side.kind
+                    && call.is_call()
+                    && !build.is_function(call)
+                {
+                    problems.push(Diagnostic::error(call.span, format!("there is no function {}", indicator(call))));
+                }
+            }
         }
         _ => {}
     });

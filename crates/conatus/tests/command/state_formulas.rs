@@ -146,3 +146,20 @@ fn fairness_counts_the_turn_in_the_course_of_which_a_query_is_met() {
         assert_eq!(verdict(&outcome), expected, "{fairness}");
     }
 }
+
+#[test]
+fn an_argument_that_could_match_nothing_is_refused() {
+    let answer = |agent: &str, query: &str| on(&[agent], "action set(X) <- +v(X).", &["verify", "-q", query]);
+    for formula in [
+        "did(a, set(1) | set(2))",
+        "did(a, \"set\")",
+        "intends(a, g | g)",
+        "intends(a, {+!g})",
+        "v(X) & X > math.foo(1)",
+    ] {
+        let outcome = answer("!g. +!g <- set(1).", &format!("E<> {formula}"));
+        assert_eq!(outcome.status, 2, "{outcome:?}");
+    }
+    let agent = "!g. +!g <- achieve p & q. +!both achieves p & q <- set(1); +p; +q.";
+    assert_eq!(verdict(&answer(agent, "E<> intends(a, p & q)")), "holds");
+}

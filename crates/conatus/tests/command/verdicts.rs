@@ -423,3 +423,29 @@ fn traces_has_the_reply_that_outlives_its_asker() {
     let said = output(&["run", "--clock", "virtual"]).replace("[world] ", "");
     assert_eq!(output(&["traces"]), format!("ok: a:say({})\n", said.trim_end()));
 }
+
+#[test]
+fn mail_must_find_room_beside_the_initial_beliefs() {
+    let sender = "!g. +!g <- .findall(I, .range(I, 1, 30), L); .send(b, tell, big(L)); say(sent). -!g <- say(refused).";
+    let receiver = String::from_iter((0..40).map(|number| format!("fact({number}, f({number})). ")));
+    let (agents, world) = ([sender, &receiver], "action say(X) <- +said(X); .print(X).");
+    let mut said = std::collections::BTreeSet::new();
+    for limit in ["memory=600", "memory=1000", "memory=4000"] {
+        let word = on(&agents, world, &["run", "--clock", "virtual", "--limit", limit]).stdout.replace("[world] ", "");
+        let query = format!("E<> said({word})");
+        assert_eq!(
+            verdict(&on(&agents, world, &["verify", "--limit", limit, "-q", &query])),
+            "holds",
+            "{limit} {word}"
+        );
+        said.insert(word);
+    }
+    assert_eq!(said.len(), 2);
+}
+
+#[test]
+fn traces_refuses_a_percept_that_reads_the_clock() {
+    let outcome =
+        on(&["+late <- say.", "!g. +!g <- .wait(6); say."], "percept late : system.time > 3. action say.", &["traces"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("a percept that reads the clock"), "{outcome:?}");
+}

@@ -65,7 +65,8 @@ impl<S: Storage> Agent<S> {
     #[inline(always)]
     pub(crate) fn next_alternative(&mut self, cursor: Word, goal: Word) -> Result<Word> {
         let next = self.next_candidate(cursor, goal);
-        if next.is_null() || !self.may_differ(next, goal) { Ok(next) } else { self.skip_differing(next, goal) }
+        let is_settled = reaches(part::SHORTCUTS) && (next.is_null() || !self.may_differ(next, goal));
+        if is_settled { Ok(next) } else { self.skip_differing(next, goal) }
     }
 
     /// Whether a candidate is a fact that only a unification can tell from the goal.

@@ -176,7 +176,7 @@ impl<S: Storage> Agent<S> {
         let intention = self.roots.agenda.current;
         let Intention { top, flags, .. } = self[intention];
         (self[top].pc, self.pc) = (next, next);
-        if REACH.has_op(Op::Guard) && !self.roots.agenda.watching_all.is_empty() {
+        if Self::may_poll_guards() && !self.roots.agenda.watching_all.is_empty() {
             self.poll_guards()?;
         }
         if self.is_return(top, next) && !self.pop_finished(intention)? {

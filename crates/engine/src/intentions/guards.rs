@@ -40,6 +40,11 @@ impl<S: Storage> Agent<S> {
         self.roots.agenda.dirty.iter(&self.terms.heap).take_while(is_outer).last().unwrap_or(Ref::NONE)
     }
 
+    #[inline(always)] // Also on a device, where it folds.
+    pub(crate) fn may_poll_guards() -> bool {
+        REACH.has_op(Op::Guard) && reaches(part::REFLECTION | part::COLLECTIONS)
+    }
+
     /// Notes that the formula under test calls an action. No event tells of a change to goals, plans or collections,
     /// so a guard that reads one is tested after every step.
     #[cold]

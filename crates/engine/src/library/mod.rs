@@ -18,7 +18,7 @@ mod terms;
 use crate::agent::Agent;
 use crate::fault::{Fault, Result};
 use crate::host::Host;
-use crate::image::{Action, Op, Usage, Word, feature, resource};
+use crate::image::{Action, Usage, Word, feature, resource};
 use crate::intentions::{Cause, Ending, Station};
 use crate::queries::Flow;
 use crate::storage::Storage;
@@ -49,7 +49,7 @@ impl<S: Storage> Agent<S> {
                 self.depend_on(None)?;
             }
         }
-        if REACH.has_op(Op::Guard) && self.roots.search.watcher.is_some() {
+        if Self::may_poll_guards() && self.roots.search.watcher.is_some() {
             self.note_guarded_call(action, call)?;
         }
         if reaches(part::RUN_TIME_CODE) && usage != Usage::Pure && action.effects().touches(resource::GOALS) {

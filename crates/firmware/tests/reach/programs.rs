@@ -159,6 +159,20 @@ const VOCABULARIES: &[[&[&str]; 3]] = &[
     [&["+!h achieves p"], &["q"], &["achieve p", "maintain (p) { a; b }"]],
     [&["+!h achieves p", "+!k achieves q & p"], &["q"], &["achieve (p & q)", "maintain (q & p) { a; !h }"]],
     [&["+!g"], &["p & q & p"], &["for (.range(_, 1, 9) & q & p) { ?p }", "while (not s) { ?q }", "for (n(X)) { +q }"]],
+    [
+        &["+!g"],
+        &["q"],
+        &["+n(1)", "-n(_)", "preserve (.count(n(_)) < 1) { a; !h }", "preserve (not .intend(k)) { b; a }"],
+    ],
+    [
+        &["+!g"],
+        &["q"],
+        &[
+            "for (.range(I, 1, 9)) { +>w(k(I mod 3), I) }",
+            "for (w(k(1), X)) { c(X); -w(k(1), X + 3) }",
+            "for (w(k(0), X) & X < 20) { c(X); +>w(k(0), X + 3) }",
+        ],
+    ],
 ];
 const PREAMBLES: &[&str] = &[
     "",

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use conatus_engine::image::Limit;
-use conatus_engine::{Needs, Result, Style, Turn, Word, detail};
+use conatus_engine::{Needs, Package, Result, Style, Turn, Word, detail};
 
 use super::assumptions::Finding;
 use super::catalogue::Job;
@@ -89,6 +89,8 @@ pub(super) struct Study<'a> {
     pub(super) probe: Probe,
     pub(super) listener: Listener,
     pub(super) lesson: Lesson,
+    /// The [`Notes::events`] of the last attempt.
+    events: Option<Arc<[Package]>>,
 }
 
 pub(super) fn text_of(terms: &mut Terms, term: Word) -> Result<String> {
@@ -101,8 +103,8 @@ impl Space {
         let (state, operation) = (&lack.state, lack.operation);
         let mut is_whole = matches!(operation, Operation::Begin | Operation::Notice(_));
         loop {
-            let (probe, listener, lesson) = Default::default();
-            let mut study = Study { space: self, state, operation, is_whole, probe, listener, lesson };
+            let (probe, listener, lesson, events) = Default::default();
+            let mut study = Study { space: self, state, operation, is_whole, probe, listener, lesson, events };
             let is_complete = match operation {
                 Operation::Judge(number) => study.judge(number, lack.is_deadlock).map(|()| true),
                 _ => study.try_each_choice(),
@@ -209,7 +211,7 @@ impl Study<'_> {
         let newcomers = system.roster.all_seats().filter(|_| self.operation == Operation::Begin).collect();
         let assumptions = &self.space.assumptions;
         let tickets = (assumptions.details & detail::MESSAGE_NUMBERS == 0).then(|| catalogue.tickets(state));
-        self.probe.replace(Notes { choices, newcomers, tickets, ..Notes::default() });
+        self.probe.replace(Notes { choices, newcomers, tickets, events: self.events.take(), ..Notes::default() });
         self.listener.has_overflowed = false;
         if let (Operation::Turn(seat), true) = (self.operation, self.space.tells_minds) {
             let habits = assumptions.of(system.roster[seat].birth.program);
@@ -218,6 +220,7 @@ impl Study<'_> {
         }
         let turn = self.perform(&mut system);
         let mut draft = Draft { notes: self.probe.replace(Notes::default()), ..Draft::default() };
+        self.events = draft.notes.events.take();
         let has_left = actor.is_some_and(|seat| system.roster.get(seat).is_none());
         let may_be_refused = assumptions.refuses_mail && !draft.notes.mail.is_empty();
         if !self.is_whole && (draft.notes.is_shared || has_left || may_be_refused) {

@@ -41,7 +41,7 @@ impl Script {
     }
 
     /// Notes what cannot be explored, and gives the fault with which to stop it.
-    pub(super) fn refuse(&self, cause: &'static str) -> Fault {
+    pub(crate) fn refuse(&self, cause: &'static str) -> Fault {
         self.lines().refusal.get_or_insert(cause);
         Fault::Unsupported
     }

@@ -21,6 +21,7 @@ pub(super) struct WorldHost {
     pub(super) birth: Birth,
     pub(super) now: u64,
     pub(super) slip: u64,
+    pub(super) is_perceiving: bool,
     pub(super) random: Random,
     pub(super) dependencies: Dependencies,
     /// What has been looked at since this was last taken.
@@ -114,7 +115,14 @@ impl Host<Growing> for WorldHost {
     }
 
     fn read_clock(&mut self) -> Result<u64> {
-        self.script.iter().for_each(Script::note_clock);
+        if let Some(script) = &self.script {
+            script.note_clock();
+            if self.is_perceiving {
+                return Err(script.refuse(
+                    "has a percept that reads the clock, which wakes no agent; give an action a duration instead",
+                ));
+            }
+        }
         self.refuse(Unexplorable::Clock).map(|()| self.now.saturating_add(self.slip))
     }
 

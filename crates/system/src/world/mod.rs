@@ -85,6 +85,7 @@ impl World {
             birth,
             now: 0,
             slip: 0,
+            is_perceiving: false,
             random,
             dependencies,
             consulted,

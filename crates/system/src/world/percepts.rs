@@ -79,8 +79,10 @@ impl World {
         let percept = terms.literal(Parts { namespace, ..Parts::plain(core) })?;
         let (goal, name) =
             (terms.structure(Name::PerceptLaw.word(), &[Word::int(clause as i32), percept])?, terms.atom(name)?);
-        let found = self.agent.query_as(&mut self.host, name, percept, goal)?;
-        let mut answers = Vec::new();
+        self.host.is_perceiving = true;
+        let found = self.agent.query_as(&mut self.host, name, percept, goal);
+        self.host.is_perceiving = false;
+        let (found, mut answers) = (found?, Vec::new());
         self.agent.terms().for_each_item(found, |terms, percept| {
             if !terms.is_literal(percept) || !terms.is_ground(percept)? {
                 let text = terms.show(percept, conatus_engine::Style::Source)?;

@@ -1,11 +1,13 @@
 //! Where a system meets its world: before and after each turn, at an action, and at an alarm.
 
+use std::sync::Arc;
+
 use conatus_engine::{ActionId, Outcome, Package, Style, Word};
 
 use super::{Key, NAME, News, World, outcome_of};
 use crate::explore::Obstacle;
 use crate::observer::{Line, Observer};
-use crate::probe::Fate;
+use crate::probe::{Fate, Probe};
 use crate::roster::Seat;
 use crate::schedule::Alarm;
 use crate::system::System;
@@ -96,7 +98,11 @@ impl System {
         let Some(world) = &mut self.world else { return false };
         world.host.now = now;
         world.host.consulted.clear();
-        let events = world.attend(World::possible_events).unwrap_or_default();
+        let known = self.probe.as_ref().and_then(|probe| probe.notes().events.clone());
+        let events = known.unwrap_or_else(|| world.attend(World::possible_events).unwrap_or_default().into());
+        if let Some(mut notes) = self.probe.as_ref().map(Probe::notes) {
+            notes.events = (notes.choices.asked() == 0).then(|| Arc::clone(&events));
+        }
         if !events.is_empty() {
             let event = &events[world.host.draw(events.len() as u32) as usize];
             world.note_deed(ActionId(0), event, Fate::Done);
