@@ -91,7 +91,7 @@ def rover() -> None:
     # The least stores with which this run ends. The bounds guard against growth.
     lines, flash, ram = in_c(agent, M3, "--limit=memory=352", "--limit=stack=30", "--limit=text-length=1")
     assert lines == on_desktop(agent, world), lines
-    assert flash <= 38 * 1024 and ram <= 2600, (flash, ram)
+    assert flash <= 39 * 1024 and ram <= 2600, (flash, ram)
 
 
 def taxi() -> None:

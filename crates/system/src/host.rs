@@ -58,6 +58,7 @@ impl<'a> TurnHost<'a> {
     fn note_mail(&self, receiver: Option<Option<Seat>>, message: Parcel<'_>) -> bool {
         let is_for = |&seat: &Seat| receiver.map_or(seat != self.seat, |receiver| receiver == Some(seat));
         let seats = self.system.roster.members().map(|(seat, _)| seat).filter(is_for);
+        self.note(|notes| notes.has_sent = true);
         self.note(|notes| notes.mail.extend(seats.map(|seat| (seat, Package::new(message))))) && receiver != Some(None)
     }
 

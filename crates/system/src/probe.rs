@@ -82,6 +82,8 @@ pub(crate) struct Notes {
     pub(crate) writes: Vec<u32>,
     pub(crate) deeds: Vec<Deed>,
     pub(crate) mail: Vec<(Seat, Package)>,
+    /// Whether the agent has tried to send. Even without a receiver, that depends on which agents there are.
+    pub(crate) has_sent: bool,
     pub(crate) cancelled: Vec<ActionId>,
     /// Whether the agent has touched what all agents share.
     pub(crate) is_shared: bool,

@@ -449,3 +449,15 @@ fn traces_refuses_a_percept_that_reads_the_clock() {
         on(&["+late <- say.", "!g. +!g <- .wait(6); say."], "percept late : system.time > 3. action say.", &["traces"]);
     assert!(outcome.status == 2 && outcome.stderr.contains("a percept that reads the clock"), "{outcome:?}");
 }
+
+#[test]
+fn a_message_may_come_after_its_receiver_is_created() {
+    let agents = [r#"!g. +!g <- .create_agent(k, "c.asl")."#, "!g. +!g <- .send(k, tell, x).", "+x <- got."];
+    assert_eq!(verdict(&on(&agents, "action got.", &["verify", "-q", "A[] not did(k, got)"])), "fails");
+}
+
+#[test]
+fn a_percept_that_nothing_reads_costs_the_fuel_of_a_run() {
+    let outcome = on(&["!g. +!g <- .wait(y)."], "p. percept p.", &["verify", "--fuel", "1", "-q", "A<> deadlock"]);
+    assert_eq!(verdict(&outcome), "holds");
+}

@@ -26,6 +26,8 @@ pub(super) enum Lookahead {
 pub(super) enum Finding {
     /// No more than this is sound.
     AtMost(Lookahead),
+    /// A turn has taken more than half of its fuel.
+    ShortOfFuel,
     /// A turn was taken ahead, and read or changed these predicates.
     Used(Lookahead, Vec<u32>),
     /// A query reads the beliefs of this predicate.
@@ -47,6 +49,7 @@ pub(super) struct Habits {
     pub(super) observed_goals: FxHashSet<u32>,
     /// The predicates whose percepts are not always the same.
     pub(super) changing: FxHashSet<u32>,
+    pub(super) is_short_of_fuel: bool,
     used: Lookahead,
     relied_on: FxHashSet<u32>,
 }
@@ -77,8 +80,8 @@ pub(super) struct Assumptions {
 
 impl Default for Habits {
     fn default() -> Self {
-        let (observed, observed_goals, changing, used, relied_on) = Default::default();
-        Habits { lookahead: Lookahead::Always, observed, observed_goals, changing, used, relied_on }
+        let (observed, observed_goals, changing, is_short_of_fuel, used, relied_on) = Default::default();
+        Habits { lookahead: Lookahead::Always, observed, observed_goals, changing, is_short_of_fuel, used, relied_on }
     }
 }
 
@@ -124,6 +127,10 @@ impl Assumptions {
         let habits = self.programs.entry(program).or_insert_with(|| self.unknown.clone());
         match finding {
             Finding::AtMost(lookahead) => habits.lookahead = habits.lookahead.min(lookahead),
+            Finding::ShortOfFuel => {
+                habits.lookahead = Lookahead::Never;
+                self.are_broken |= !std::mem::replace(&mut habits.is_short_of_fuel, true);
+            }
             Finding::Used(lookahead, reads) => {
                 habits.used = habits.used.max(lookahead);
                 habits.relied_on.extend(reads);

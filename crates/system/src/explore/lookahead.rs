@@ -38,8 +38,8 @@ fn predicate_of(agent: &mut Agent, percept: &Package) -> Result<u32> {
 
 /// Leaves out the percepts that neither the agent nor a query would miss.
 fn forget_percepts(mind: &mut Mind, habits: &Habits) -> Result<()> {
-    // Perceiving one again would have the guards tested before a waiting action starts.
-    if mind.blocked.iter().any(|&(id, _)| mind.agent.is_guarded(id)) {
+    // Perceiving one again may take a cycle, and would have the guards tested before a waiting action starts.
+    if habits.is_short_of_fuel || mind.blocked.iter().any(|&(id, _)| mind.agent.is_guarded(id)) {
         return Ok(());
     }
     for percept in std::mem::take(&mut mind.percepts) {
@@ -115,7 +115,7 @@ impl<'a> Study<'a> {
     pub(super) fn note_turn(&mut self, program: u32, mind: &Mind, notes: &Notes) {
         // Minds that are merged may need other amounts of fuel to get to the same point.
         if !mind.agent.has_fuel_to_spare() {
-            self.lesson.findings.push((program, Finding::AtMost(Lookahead::Never)));
+            self.lesson.findings.push((program, Finding::ShortOfFuel));
         } else if !notes.writes.is_empty() || !notes.cancelled.is_empty() || !mind.agent.has_separate_intentions() {
             self.lesson.findings.push((program, Finding::AtMost(Lookahead::WhileFree)));
         }
@@ -210,7 +210,7 @@ impl<'a> Study<'a> {
             let is_hidden = (is_held || turn == Some(Turn::Idle))
                 && notes.deeds.iter().all(|deed| deed.fate == Fate::Held)
                 && !(notes.is_shared || notes.has_taken_ticket || notes.refusal.is_some() || listener.has_overflowed)
-                && notes.mail.is_empty()
+                && !notes.has_sent
                 && notes.cancelled.is_empty()
                 && !notes.reads.iter().chain(&notes.writes).any(|&predicate| habits.may_change(predicate))
                 && !notes.writes.iter().any(|&predicate| habits.is_observed(predicate));
