@@ -461,3 +461,33 @@ fn a_percept_that_nothing_reads_costs_the_fuel_of_a_run() {
     let outcome = on(&["!g. +!g <- .wait(y)."], "p. percept p.", &["verify", "--fuel", "1", "-q", "A<> deadlock"]);
     assert_eq!(verdict(&outcome), "holds");
 }
+
+#[test]
+fn no_effect_can_tell_in_which_order_a_world_came_by_its_facts() {
+    for (clause, expected) in [
+        ("take(X) <- -q(X)", "1"),
+        ("take(X) : .belief(q(X))", "1"),
+        ("take(X) : F = q(X) & F", "1"),
+        ("take(X) <- -+q(9); ?q(X)", "2"),
+        ("take(X) : .findall(N, q(N), X)", "[1,2,3,0]"),
+        ("take(X) : d(X)", "1"),
+    ] {
+        let world = format!(
+            "q(0) :- true. d(X) -< q(X) & X > 0. action put(X) <- +q(X). action add(X) <- .assertz(q(X)).
+            action {clause}. action say(X) <- +said(X); .print(X)."
+        );
+        for start in ["put(1); put(2); put(3)", "put(3); put(1); add(2)", "add(2); add(3); add(1)"] {
+            let agent = format!("!g. +!g <- {start}; take(X); say(X).");
+            assert_eq!(on(&[&agent], &world, &["run"]).stdout, format!("[world] {expected}\n"), "{clause}: {start}");
+            assert_eq!(verdict(&on(&[&agent], &world, &["verify", "-q", &format!("A<> said({expected})")])), "holds");
+        }
+    }
+}
+
+#[test]
+fn a_belief_that_poses_as_a_percept_keeps_its_place() {
+    let agent = "!g. +!g <- put(1); +p(3)[source(percept)]; nop; .findall(X, p(X), All); say(All).";
+    let world = "percept p(X). action put(X) <- +p(X). action nop. action say(X) <- +said(X); .print(X).";
+    assert_eq!(on(&[agent], world, &["run"]).stdout, "[world] [3,1]\n");
+    assert_eq!(verdict(&on(&[agent], world, &["verify", "-q", "A<> said([3, 1])"])), "holds");
+}

@@ -19,6 +19,21 @@ impl<S: Storage> Agent<S> {
         !self[clause].is(Clause::RULE) && self.terms.items(self[clause].annotations).filter(is_source).all(is_percept)
     }
 
+    /// Whether a clause is among the percepts that end its relation, and those are in order. A program that adds a belief
+    /// with `source(percept)` can put them out of it.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn is_sorted_percept(&mut self, relation: Ref<super::Relation>, wanted: Ref<Clause>) -> Result<bool> {
+        let (mut clause, mut next, mut is_found) = (self[relation].clauses.last(), Ref::<Clause>::NONE, false);
+        while clause.is_some() && self.is_only_perceived(clause) {
+            if next.is_some() && self.terms.compare(self[clause].body, self[next].body)?.is_gt() {
+                return Ok(false);
+            }
+            is_found |= clause == wanted;
+            (clause, next) = (Ref::new(self[clause].links.previous), clause);
+        }
+        Ok(is_found)
+    }
+
     /// Moves a percept that has just been added in front of the greater ones before it.
     pub(crate) fn sort_in_last_percept(&mut self, percept: Subject) -> Result<()> {
         let relation = self.relation(percept);

@@ -6,6 +6,7 @@ use crate::fault::Result;
 use crate::image::{Name, Word, feature};
 use crate::storage::{Ref, Storage};
 use crate::target::{part, reaches};
+use crate::terms::Terms;
 
 /// What has changed of a relation: the core of a fact, and the annotations that it has gained or lost.
 ///
@@ -149,6 +150,9 @@ impl<S: Storage> Agent<S> {
         let (goal, wanted) = (pattern.parts.core, pattern.parts.annotations);
         let is_any = self.terms.arity(goal) == 0;
         let mut cursor = if is_any { self[relation].clauses.first().0 } else { self.first_candidate(relation, goal)? };
+        if self.uses(feature::IS_WORLD) && self[relation].count > 1 {
+            cursor = self.least_match(cursor, goal, wanted)?;
+        }
         while !cursor.is_null() {
             let clause = self.clause_at(cursor);
             if !self[clause].is(Clause::RULE) {
@@ -184,13 +188,18 @@ impl<S: Storage> Agent<S> {
 
     /// Unifies a pattern with an instance of a fact, and binds nothing if they differ.
     pub(crate) fn matches_fact(&mut self, goal: Word, wanted: Word, core: Word, held: Word) -> Result<bool> {
-        self.terms.attempt(|terms| {
-            Ok(terms.unify_arguments(goal, core)?
-                && match wanted == held || wanted == Word::NIL {
-                    true => true,
-                    false if reaches(part::ANNOTATIONS) => terms.match_annotations(wanted, held)?,
-                    false => sources::without(wanted, held).is_null(),
-                })
-        })
+        self.terms.attempt(|terms| terms.unify_with_fact(goal, wanted, core, held))
+    }
+}
+
+impl<S: Storage> Terms<S> {
+    #[inline(always)]
+    pub(crate) fn unify_with_fact(&mut self, goal: Word, wanted: Word, core: Word, held: Word) -> Result<bool> {
+        Ok(self.unify_arguments(goal, core)?
+            && match wanted == held || wanted == Word::NIL {
+                true => true,
+                false if reaches(part::ANNOTATIONS) => self.match_annotations(wanted, held)?,
+                false => sources::without(wanted, held).is_null(),
+            })
     }
 }

@@ -4,7 +4,7 @@ use crate::agent::Agent;
 use crate::beliefs::{Clause, Relation, Subject};
 use crate::fault::{Fault, Result};
 use crate::host::{Compile, Host};
-use crate::image::{Header, Name, OTHER_PREDICATE, Trigger, Word};
+use crate::image::{Header, Name, OTHER_PREDICATE, Trigger, Word, feature};
 use crate::queries::Flow;
 use crate::storage::{Ref, Storage};
 use crate::target::{part, reaches};
@@ -45,7 +45,8 @@ impl<S: Storage> Agent<S> {
         if !(reaches(part::RUN_TIME_CODE) && self.add_code(host, belief, last)?) {
             let fact = self.subject(OTHER_PREDICATE, belief).map_err(|_| Fault::WrongArguments)?;
             let fact = self.with_default_source(fact)?;
-            self.believe(host, fact, last)?;
+            // A world keeps its facts before its rules.
+            self.believe(host, fact, last && !self.uses(feature::IS_WORLD))?;
         }
         Ok(Flow::Go)
     }

@@ -142,7 +142,9 @@ impl<S: Storage> Agent<S> {
             let literal = agent.fact_literal(relation, fact)?;
             facts.push(&mut agent.terms, literal)
         })?;
-        self.answer_with(pattern, facts.finish())
+        let facts =
+            if self.uses(feature::IS_WORLD) { self.terms.sorted(facts.finish(), false)? } else { facts.finish() };
+        self.answer_with(pattern, facts)
     }
 
     /// The namespaces that hold a fact or a rule.

@@ -39,4 +39,22 @@ impl<S: Storage> Agent<S> {
         let pattern = self.terms.assemble(subject.parts)?;
         self.answer_with(pattern, facts)
     }
+
+    /// Of the candidates from this one on, the fact that matches and comes first in term order, or null.
+    #[inline(never)]
+    pub(crate) fn least_match(&mut self, mut cursor: Word, goal: Word, wanted: Word) -> Result<Word> {
+        let mut least = Word::NULL;
+        while !cursor.is_null() {
+            let clause = self[self.clause_at(cursor)];
+            let Clause { body, annotations, .. } = clause;
+            if !clause.is(Clause::RULE)
+                && (least.is_null() || self.terms.compare(body, self[self.clause_at(least)].body)?.is_lt())
+                && self.terms.without_binding(|terms| terms.unify_with_fact(goal, wanted, body, annotations))?
+            {
+                least = cursor;
+            }
+            cursor = if self.terms.arity(goal) == 0 { clause.links.next } else { self.next_candidate(cursor, goal) };
+        }
+        Ok(least)
+    }
 }

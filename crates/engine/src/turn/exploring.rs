@@ -1,7 +1,6 @@
 //! What a host needs that explores every run: to follow an agent, to put it in a state, and to keep it small.
 
 use crate::agent::{Agent, Phase};
-use crate::beliefs::Clause;
 use crate::fault::Result;
 use crate::host::ActionId;
 use crate::image::{OTHER_PREDICATE, Program, Section, Trigger, Word, feature, option};
@@ -159,9 +158,8 @@ impl<S: Storage> Agent<S> {
             return Ok(false);
         }
         let annotations = self.terms.items(subject.parts.annotations).count() + 1;
-        let next = |&clause: &Ref<Clause>| Some(self.terms.heap.next(clause)).filter(Ref::is_some);
         let is_restorable = self.terms.items(self[clause].annotations).count() == annotations
-            && core::iter::successors(Some(clause), next).all(|clause| self.is_only_perceived(clause));
+            && self.is_sorted_percept(relation, clause)?;
         if is_restorable {
             self.remove_clause(relation, clause);
         }
