@@ -3,6 +3,7 @@
 use conatus_engine::{ActionId, Growing, Host, Moment, Outcome, Result, Turn};
 
 use crate::Agent;
+use crate::explore::memory_limit;
 use crate::host::TurnHost;
 use crate::observer::Observer;
 use crate::roster::Seat;
@@ -24,6 +25,10 @@ pub(crate) trait TurnGiver<'a>: Host<Growing> + Sized {
         agent: &mut Box<Agent>,
         reason: impl FnOnce(&mut Self, &mut Box<Agent>) -> Result<Turn>,
     ) -> Result<Turn> {
+        // Percepts must find room beside the initial beliefs, as in the checker.
+        if agent.is_starting() && memory_limit(&self.base().system.build).is_some() {
+            agent.begin(self)?;
+        }
         let base = self.base();
         let waiting = base.system.world.as_ref().map(|world| world.waiting(base.seat)).unwrap_or_default();
         if !waiting.is_empty() {

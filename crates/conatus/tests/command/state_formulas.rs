@@ -163,3 +163,18 @@ fn an_argument_that_could_match_nothing_is_refused() {
     let agent = "!g. +!g <- achieve p & q. +!both achieves p & q <- set(1); +p; +q.";
     assert_eq!(verdict(&answer(agent, "E<> intends(a, p & q)")), "holds");
 }
+
+#[test]
+fn overflow_includes_the_first_percepts_and_the_conditions_of_events() {
+    let (world, mut verdicts) = ("percept big(L) : .findall(X, .range(X, 1, 150), L).", Vec::new());
+    let agent = "x. !g. +!g <- .findall(X, .range(X, 1, 40), L); +y(L).";
+    for words in (200..1200).step_by(48) {
+        let limit = format!("memory={words}");
+        let run = on(&[agent], world, &["run", "--clock", "virtual", "--limit", &limit]);
+        let found = verdict(&on(&[agent], world, &["verify", "--limit", &limit, "-q", "A[] not overflow"])).to_owned();
+        assert_eq!(found == "holds", run.status == 0, "{limit}: {run:?}");
+        verdicts.push(found);
+    }
+    assert_ne!(verdicts.first(), verdicts.last());
+    assert_eq!(verdict(&on(&["x."], "event e : r. r :- r & x. x.", &["verify", "-q", "A[] not overflow"])), "fails");
+}

@@ -64,6 +64,7 @@ impl<S: Storage> Agent<S> {
 
     /// Whether it has yet to gain some of its initial beliefs and goals.
     #[cfg(feature = "alloc")]
+    #[inline]
     pub fn is_starting(&self) -> bool {
         self.phase == Phase::Step && self.frame_routine(self.top()) == Word(self.program_word(Program::Start))
     }

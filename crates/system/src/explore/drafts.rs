@@ -34,6 +34,7 @@ impl Study<'_> {
     /// An agent is not enabled if it has nothing to do, and if trying its actions and perceiving change nothing.
     pub(super) fn is_step(&self, draft: &Draft) -> bool {
         match self.operation {
+            _ if draft.last_step.has_overflowed => true,
             Operation::Event => draft.acts,
             Operation::Turn(seat) => {
                 let number = self.state.minds[seat.0 as usize] as usize - 1;
