@@ -178,3 +178,11 @@ fn overflow_includes_the_first_percepts_and_the_conditions_of_events() {
     assert_ne!(verdicts.first(), verdicts.last());
     assert_eq!(verdict(&on(&["x."], "event e : r. r :- r & x. x.", &["verify", "-q", "A[] not overflow"])), "fails");
 }
+
+#[test]
+fn did_anything_includes_an_action_in_a_namespace() {
+    assert_eq!(
+        verdict(&on(&["!g. +!g <- n::go(1)."], "action n::go(_).", &["verify", "-q", "A[] not did(_, _)"])),
+        "fails"
+    );
+}

@@ -91,6 +91,10 @@ fn rewrite(term: &mut Term, vocabulary: &Vocabulary, topics: &mut Vec<Option<Top
     let (name, all) = (literal.name.as_str(), format!("ConatusAnswers{}", topics.len()));
     let perceived = format!("{PREFIX}{PERCEIVED}({all}) & .member({wanted}, {all})");
     let text = match (built_in(literal), &literal.arguments[..]) {
+        // A variable would match no action that has a namespace.
+        (Some(Topic::Deed), [who, what]) if what.to_string() == "_" => {
+            format!("{PREFIX}{name}({who}, _, {all}) & .member([{who} | _], {all})")
+        }
         (Some(topic), [who, what]) => {
             // What a function counts must be the agent's beliefs, and not the world's facts.
             let what =
