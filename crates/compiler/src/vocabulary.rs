@@ -20,6 +20,8 @@ pub struct Names {
     pub is_open: bool,
     /// Whether one is a formula of several, as the goal of an `achieve` may be.
     pub has_formulas: bool,
+    /// Whether a program that has them has a theory, which `.answer` needs.
+    pub has_theory: bool,
 }
 
 impl Names {
@@ -171,6 +173,7 @@ impl Vocabulary {
     }
 
     fn add_module(&mut self, module: &Module) {
+        self.beliefs.has_theory |= crate::link::theory::is_wanted(module);
         for (_, belief) in &module.beliefs {
             if let Belief::Rule(rule) = belief {
                 self.beliefs.add(&rule.head);

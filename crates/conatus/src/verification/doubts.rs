@@ -138,11 +138,27 @@ fn unknown_calls(formula: &Term, build: &Build) -> Vec<Diagnostic> {
     problems
 }
 
+/// Each `.answer` that has no theory to ask: that of the world, or within `believes` that of an agent.
+fn idle_answers(node: Node<'_>, mut has_theory: bool, build: &Build, problems: &mut Vec<Diagnostic>) {
+    if let Node::Literal(call) = node {
+        if built_in(call) == Some(Topic::Beliefs) {
+            has_theory = build.vocabulary.beliefs.has_theory;
+        } else if call.name.as_str() == ".answer" && !has_theory {
+            let problem =
+                Diagnostic::error(call.span, "there is no defeasible rule to ask, so this is false in every state");
+            problems.push(problem.with_hint("for an agent's rules, write it within `believes`"));
+        }
+    }
+    node.for_each_child(&mut |child| idle_answers(child, has_theory, build, problems));
+}
+
 pub(super) fn of(query: &Query, build: &Build) -> Vec<Diagnostic> {
     let (mut problems, mut seen) = (Vec::new(), BTreeSet::new());
     for (formula, span) in &query.conditions {
         let found = lookups(formula).into_iter().flat_map(|literal| problems_of(&literal, build));
-        let found = found.chain(unknown_calls(formula, build));
+        let mut calls = unknown_calls(formula, build);
+        idle_answers(Node::Term(formula), build.vocabulary.facts.has_theory, build, &mut calls);
+        let found = found.chain(calls);
         problems.extend(found.map(|problem| Diagnostic { span: problem.span.after(span.start), ..problem }));
         for name in Node::Term(formula).variables().into_iter().filter(|&name| !seen.insert(name)) {
             let doubt = Diagnostic::warning(*span, format!("`{name}` is not the `{name}` of another state formula"));

@@ -186,3 +186,10 @@ fn did_anything_includes_an_action_in_a_namespace() {
         "fails"
     );
 }
+
+#[test]
+fn an_answer_is_refused_where_there_is_no_theory() {
+    let answer = |query| on(&["q. r -< q."], "p.", &["verify", "-q", query]);
+    assert_eq!(verdict(&answer("A[] believes(a, .answer(r, yes))")), "holds");
+    assert_eq!(answer("A[] not .answer(p, yes)").status, 2);
+}

@@ -29,7 +29,7 @@ pub(crate) fn places(module: &Module) -> impl Iterator<Item = Location> {
     defeasible.map(|(file, rule)| Location { file, span: rule.span }).chain(module.theory.revision)
 }
 
-pub(super) fn is_wanted(module: &Module) -> bool {
+pub(crate) fn is_wanted(module: &Module) -> bool {
     let mut is_wanted = places(module).next().is_some();
     let name = Action::Answer.declaration().name;
     module.walk(|_, node| is_wanted |= matches!(node, Node::Literal(it) if it.name.as_str() == name));
