@@ -8,6 +8,8 @@ pub(crate) const STEPS_PER_TICK: u32 = 1000;
 /// After so many rounds of turns within one tick, the real clock does. A step takes at most two rounds, one to ask for
 /// an action and one to start it, so a search has let time pass wherever a run does.
 pub(crate) const ROUNDS_PER_TICK: u64 = 5 * STEPS_PER_TICK as u64 / 2;
+/// A run ends rather than pass this tick, and a search is refused. Up to it, no deadline is beyond counting.
+pub(crate) const LAST_TICK: u64 = i64::MAX as u64;
 
 /// What decides whether time passes.
 #[derive(Clone, Copy)]

@@ -16,7 +16,7 @@ use crate::observer::Observer;
 use crate::options::Options;
 use crate::outside::Outside;
 use crate::pacing::Pace;
-use crate::passage::Passage;
+use crate::passage::{LAST_TICK, Passage};
 use crate::probe::Probe;
 use crate::roster::{Roster, Seat};
 use crate::schedule::{Alarm, Schedule};
@@ -244,7 +244,11 @@ impl System {
         let horizon = self.options.until.map_or(u64::MAX, |until| until.saturating_add(1));
         if self.time.is_virtual() {
             if let Passage::Ticks(ticks) = self.situation(false).passage() {
-                self.time.set(horizon.min(self.time.now().saturating_add(ticks)));
+                let tick = horizon.min(self.time.now().saturating_add(ticks));
+                if tick > LAST_TICK {
+                    return Progress::Ended(Ending::TimeUp);
+                }
+                self.time.set(tick);
             }
         } else if may_sleep {
             self.interrupter.sleep(self.time.until(alarm.min(horizon)));

@@ -60,7 +60,7 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                 ),
                 Unexplorable::Query => (
                     "rests on chance, or on an action that only a running agent can call",
-                    "have the agent keep the result as a belief, and ask about that",
+                    "ask about goals with `intends` and `desires`; for the rest, have the agent keep the result as a belief",
                 ),
                 Unexplorable::WorldRules => {
                     ("changes the rules of the world", "keep the rule, and give it a fact as a condition")
@@ -83,6 +83,9 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
             "the query comes to `{predicate}` through a variable or a rule of the world, where it would always be false\n\
              help: write percepts and what is about agents in the query itself"
         ),
+        Obstacle::EndOfTime => "cannot explore every run: one waits for more than 2^63 ticks\n\
+             help: to wait for ever, write `.wait(false)`"
+            .to_owned(),
         Obstacle::Fault(fault) => format!("cannot explore every run: {}", fault.message()),
         Obstacle::Start(message) => message,
     }

@@ -193,3 +193,24 @@ fn an_answer_is_refused_where_there_is_no_theory() {
     assert_eq!(verdict(&answer("A[] believes(a, .answer(r, yes))")), "holds");
     assert_eq!(answer("A[] not .answer(p, yes)").status, 2);
 }
+
+#[test]
+fn a_draw_that_may_start_an_action_is_a_deadlock_only_where_it_fails() {
+    let world = "action open <- +open. action need when open & .choose(X, [1, 2]) & X == 1 <- +went.";
+    for agents in [&["!g. +!g <- open; need."][..], &["!g. +!g <- need.", "!g. +!g <- .wait(1); open."]] {
+        for (query, expected) in [
+            ("A<> deadlock", "fails"),
+            ("A[] not deadlock", "fails"),
+            ("ltl [] (deadlock -> [] deadlock)", "holds"),
+            ("A<> went | deadlock", "holds"),
+        ] {
+            assert_eq!(verdict(&on(agents, world, &["verify", "-q", query])), expected, "{query}");
+        }
+    }
+}
+
+#[test]
+fn the_goals_of_a_world_cannot_be_asked() {
+    let outcome = on(&["!g. +!g <- .wait(1)."], "", &["verify", "-q", "A[] not .intend(g)"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("`intends`"), "{outcome:?}");
+}

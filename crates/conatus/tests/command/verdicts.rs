@@ -491,3 +491,22 @@ fn a_belief_that_poses_as_a_percept_keeps_its_place() {
     assert_eq!(on(&[agent], world, &["run"]).stdout, "[world] [3,1]\n");
     assert_eq!(verdict(&on(&[agent], world, &["verify", "-q", "A<> said([3, 1])"])), "holds");
 }
+
+#[test]
+fn a_long_timeout_leaves_the_elapsed_time_right() {
+    for (timeout, wait, expected) in [("5e9", "5", "5"), ("1e300", "5", "5"), ("5e9", "6e9", "1")] {
+        let agent =
+            format!("!g. !h. +!g <- .wait({{+p}}, {timeout}, E); .print(E mod 4999999999). +!h <- .wait({wait}); +p.");
+        assert_eq!(on(&[&agent], "", &["run", "--clock", "virtual"]).stdout, format!("[a] {expected}\n"));
+    }
+}
+
+#[test]
+fn no_run_goes_past_the_last_tick() {
+    let agent = ["!g. +!g <- .wait(1e300); .wait(1e300); .print(beyond)."];
+    assert_eq!(on(&agent, "", &["run", "--clock", "virtual"]).stdout, "");
+    for command in [&["traces"][..], &["verify", "-q", "A[] true"]] {
+        let outcome = on(&agent, "", command);
+        assert!(outcome.status == 2 && outcome.stderr.contains("2^63 ticks"), "{outcome:?}");
+    }
+}

@@ -83,6 +83,8 @@ impl Monitor {
     pub(crate) const HOLDING: u32 = 64;
     /// It guards a formula that has read something whose changes raise no event.
     pub(crate) const POLLED: u32 = 128;
+    /// From this bit up stand the high bits of a duration in ticks.
+    pub(crate) const DURATION_SHIFT: u32 = 8;
 
     pub(crate) fn new(awaited: Awaited, subject: Word, result: Word) -> Monitor {
         Monitor { awaited: awaited as u32, subject, result, ..Monitor::default() }

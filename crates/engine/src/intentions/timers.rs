@@ -26,7 +26,8 @@ impl<S: Storage> Agent<S> {
         self.has_due_timer |= ticks == 0;
         let record = &mut self[monitor];
         record.set_deadline(deadline);
-        (record.flags, record.duration) = (record.flags | Monitor::TIMED, u32::try_from(ticks).unwrap_or(u32::MAX));
+        let bits = record.flags & ((1 << Monitor::DURATION_SHIFT) - 1) | Monitor::TIMED;
+        (record.flags, record.duration) = (bits | ((ticks >> 32) as u32) << Monitor::DURATION_SHIFT, ticks as u32);
         let mut previous = self.roots.agenda.timers.last();
         while previous.is_some() && self[previous].deadline() > deadline {
             previous = Ref::new(self[previous].links.previous);
@@ -35,8 +36,11 @@ impl<S: Storage> Agent<S> {
     }
 
     pub(crate) fn elapsed(&mut self, monitor: Ref<Monitor>, now: u64) -> Result<Word> {
-        let start = self[monitor].deadline() - u64::from(self[monitor].duration);
-        self.terms.number(now.saturating_sub(start) as i64)
+        let record = self[monitor];
+        let duration = u64::from(record.flags >> Monitor::DURATION_SHIFT) << 32 | u64::from(record.duration);
+        let elapsed = now.wrapping_sub(record.deadline()).wrapping_add(duration);
+        // A duration keeps 56 bits, which is more than a number does.
+        self.terms.number((elapsed & u64::MAX >> Monitor::DURATION_SHIFT) as i64)
     }
 
     /// Whether a monitor is that of a wait whose program can read how long it took.

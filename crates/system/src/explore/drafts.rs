@@ -6,10 +6,11 @@ use super::assumptions::{Finding, Lookahead};
 use super::catalogue::{Job, Keyed, LastStep, Society};
 use super::facts::Fact;
 use super::memo::Operation;
-use super::memory_limit;
 use super::mind::{Mind, encode, unseat_mind};
 use super::study::{Study, text_of};
+use super::{Obstacle, memory_limit};
 use crate::Agent;
+use crate::passage::LAST_TICK;
 use crate::probe::{Fate, Notes};
 use crate::roster::Seat;
 use crate::system::System;
@@ -98,7 +99,12 @@ impl Study<'_> {
             let Some(mut mind) = unseat_mind(system, seat, now) else { continue };
             mind.is_resting = is_resting;
             match self.operation {
-                Operation::Age(_, ticks) => (mind.now, mind.is_resting) = (now.saturating_add(ticks), false),
+                Operation::Age(_, ticks) => {
+                    (mind.now, mind.is_resting) = (now.saturating_add(ticks), false);
+                    if mind.now > LAST_TICK {
+                        self.lesson.obstacle.get_or_insert(Obstacle::EndOfTime);
+                    }
+                }
                 Operation::Deliver(..) => self.lesson.findings.push((program, Finding::AtMost(Lookahead::Never))),
                 Operation::Turn(_) if actor == Some(seat) => {
                     mind.is_resting = turn == Some(Turn::OutOfFuel);

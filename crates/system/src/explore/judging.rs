@@ -93,6 +93,10 @@ impl Host<Growing> for Asker<'_> {
 
     fn accessing(&mut self, effects: Effects) {
         self.reads_goals |= effects.reads(resource::GOALS | resource::PLANS);
+        // A world has no goals, so outside `believes` this would always be false.
+        if self.judge.is_some() && effects.reads(resource::GOALS) {
+            _ = self.refuse::<()>(Unexplorable::Query);
+        }
     }
 
     fn report(&mut self, terms: &mut Terms, report: Report) {

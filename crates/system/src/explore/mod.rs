@@ -63,6 +63,8 @@ pub enum Obstacle {
     Memory(String),
     /// A query comes to this percept or built-in through a variable or a rule of the world, where only facts count.
     Indirect(String),
+    /// Some run waits longer than a clock can count.
+    EndOfTime,
     /// A state cannot be encoded, or a formula cannot be judged.
     Fault(Fault),
     /// The system cannot be started.

@@ -8,6 +8,9 @@ use crate::directed::{Happening, Move};
 use crate::passage::{Passage, Situation};
 use crate::roster::Seat;
 
+/// What stands for the last step once agents have stopped trying the turns that only some draws let them take.
+const GIVEN_UP: u32 = u32::MAX;
+
 /// Who takes a step, as fairness sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Mover {
@@ -115,7 +118,13 @@ impl Space {
             return expansion.lacks.len() == known;
         };
         self.decode(bytes, state);
-        let is_deadlock = expander.take_all_steps(state, has_overrun, next, aged);
+        let is_deadlock = if state.last_step == GIVEN_UP {
+            expander.emit(Mover::Nobody, 0, false, state);
+            state.last_step = 0;
+            true
+        } else {
+            expander.take_all_steps(state, has_overrun, next, aged)
+        };
         if expander.lacks.len() == known {
             let now = expander.judge(Subject { state, is_deadlock });
             let is_same = std::mem::take(&mut state.last_step) == 0;
@@ -196,7 +205,7 @@ impl<'a> Expander<'a> {
         let (catalogue, known) = (&self.space.catalogue, self.lacks.len());
         let society = catalogue.society(state);
         if society.is_stopped {
-            self.repeat(state, next);
+            self.repeat(state, 0, next);
             return false;
         }
         for (seat, _) in (0..).map(Seat).zip(&state.minds).filter(|(_, mind)| **mind != 0) {
@@ -228,12 +237,14 @@ impl<'a> Expander<'a> {
         let has_overrun = has_overrun && before_events == turns;
         match (Situation { is_busy, has_overrun, delay, is_interruptible: may_happen }).passage() {
             Passage::Unbounded if !is_busy => {
-                self.repeat(state, next);
+                let is_stuck = !has_event && catalogue.minds_of(state).any(|(_, mind)| mind.agent.has_intentions());
+                // While a draw may still let an agent move, only the runs that stop here have a deadlock.
+                self.repeat(state, if is_stuck && may_happen { GIVEN_UP } else { 0 }, next);
                 if may_happen && is_timing() {
                     self.age(1, state, aged);
                     self.emit(Mover::World, 1, false, aged);
                 }
-                return !has_event && catalogue.minds_of(state).any(|(_, mind)| mind.agent.has_intentions());
+                return is_stuck && !may_happen;
             }
             Passage::None | Passage::Unbounded => {}
             Passage::Ticks(ticks) => {
@@ -249,9 +260,9 @@ impl<'a> Expander<'a> {
         false
     }
 
-    fn repeat(&mut self, state: &State, next: &mut State) {
+    fn repeat(&mut self, state: &State, last_step: u32, next: &mut State) {
         next.copy_from(state);
-        next.last_step = 0;
+        next.last_step = last_step;
         self.emit(Mover::Nobody, 0, false, next);
     }
 

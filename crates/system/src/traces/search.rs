@@ -12,7 +12,7 @@ use super::state::{Distinctions, Move, Pace, State};
 use super::{Bounds, Refusal, TraceEnd};
 use crate::incident::{Incident, IncidentKind};
 use crate::overruns::Overruns;
-use crate::passage::{Passage, Situation};
+use crate::passage::{LAST_TICK, Passage, Situation};
 
 /// A move whose result is large, or that takes many choices or much fuel, counts as several states. So states that
 /// grow without end reach the limit in about the time that small ones do. An agent weighs a state, besides its bytes.
@@ -180,7 +180,12 @@ impl Search<'_> {
 
     fn pass_time(&mut self, node: Node, state: &State, passage: Passage) -> Result<(), Refusal> {
         let Passage::Ticks(ticks) = passage else { return Ok(()) };
-        self.make(node, state, Move::Time(state.now.saturating_add(ticks))).map(drop)
+        let tick = state.now.saturating_add(ticks);
+        if tick > LAST_TICK {
+            let cause = "waits for more than 2^63 ticks; to wait for ever, write `.wait(false)`";
+            return Err(Refusal::Unexplorable { agent: "the program".to_owned(), cause, spot: None });
+        }
+        self.make(node, state, Move::Time(tick)).map(drop)
     }
 
     fn make(&mut self, node: Node, state: &State, next: Move) -> Result<Outcomes, Refusal> {
