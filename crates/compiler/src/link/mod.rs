@@ -300,6 +300,10 @@ fn compile_start(blueprint: &Blueprint, library: &Library, origins: &Origins<'_>
     let (module, extra_rules) = (&library.module, origins.rules(&extra, pool));
     let mut beliefs: Vec<_> = origins.beliefs(&extra, &extra_rules).collect();
     let mut own: Vec<_> = origins.beliefs(module, &library.rules).collect();
+    if blueprint.options & option::WORLD != 0 {
+        // Each rule of a world goes last, and its facts have no order.
+        own.reverse();
+    }
     let revises = module.theory.revision.is_some();
     if revises {
         // Facts age as they are added, so these come in source order, each goes last, and the project's follow them.

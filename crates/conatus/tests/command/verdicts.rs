@@ -510,3 +510,27 @@ fn no_run_goes_past_the_last_tick() {
         assert!(outcome.status == 2 && outcome.stderr.contains("2^63 ticks"), "{outcome:?}");
     }
 }
+
+#[test]
+fn a_world_tries_its_rules_in_order() {
+    let world = "l(X) :- X = 2. l(X) :- X = 3. l(X) :- X = 1. l(7). action show : .findall(X, l(X), L) <- .print(L).";
+    assert_eq!(on(&["!g. +!g <- show."], world, &["run"]).stdout, "[world] [7,2,3,1]\n");
+}
+
+#[test]
+fn the_checker_has_the_beliefs_of_a_run_where_percepts_have_annotations() {
+    for (beliefs, step, percepts, asked) in [
+        ("", "off", "percept p[x] : true. percept p : on.", "p"),
+        ("p[y].", "-p[x]", "percept p[x] : on.", "p[x]"),
+        ("p(f[x]).", "off", "percept p(f) : on. percept p(f[x]) : on.", "p(_)[source(percept)]"),
+    ] {
+        let agent = format!("{beliefs} !g. +!g <- nop; {step}; nop; nop; .count({asked}, N); say(N).");
+        let world = format!("on. {percepts} action nop. action off <- -on. action say(N) <- +said(N); .print(N).");
+        let said = on(&[&agent], &world, &["run"]).stdout.replace("[world] ", "");
+        assert_eq!(
+            verdict(&on(&[&agent], &world, &["verify", "-q", &format!("A<> said({said})")])),
+            "holds",
+            "{agent}"
+        );
+    }
+}

@@ -157,9 +157,11 @@ impl<S: Storage> Agent<S> {
         if clause.is_none() || self.heeds(percept)? || self.is_searching_clauses()? {
             return Ok(false);
         }
-        let annotations = self.terms.items(subject.parts.annotations).count() + 1;
-        let is_restorable = self.terms.items(self[clause].annotations).count() == annotations
-            && self.is_sorted_percept(relation, clause)?;
+        // With annotations, even within an argument, one percept can add to the belief of another or take it away.
+        let is_plain = subject.parts.annotations == Word::NIL
+            && self.terms.items(self[clause].annotations).count() == 1
+            && self[relation].clauses.iter(&self.terms.heap).all(|other| self.terms.is_flat(self[other].body));
+        let is_restorable = is_plain && self.is_sorted_percept(relation, clause)?;
         if is_restorable {
             self.remove_clause(relation, clause);
         }
