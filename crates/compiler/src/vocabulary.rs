@@ -56,6 +56,11 @@ impl Names {
         self.is_open || self.spells(name, arity)
     }
 
+    /// Whether one is outside the default namespace.
+    pub fn has_namespaces(&self) -> bool {
+        self.known.iter().any(|(_, namespace)| namespace != "default")
+    }
+
     fn spells(&self, name: &str, arity: usize) -> bool {
         self.known.iter().any(|(own, _)| own.name == name && own.arity == arity)
     }

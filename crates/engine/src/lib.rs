@@ -31,7 +31,7 @@ pub use agent::Agent;
 pub use fault::{Fault, Result};
 pub use host::{ActionId, Compile, Host, Mishap, Moment, Outcome, Place, Report, Verdict};
 pub use image::Word;
-pub use intentions::{Message, SYNCHRONOUS};
+pub use intentions::{ASYNCHRONOUS, Message, SYNCHRONOUS};
 pub use storage::{Array, Buffer, Fixed, Storage, detail};
 pub use terms::{ListBuilder, Number, Parcel, Parts, PlanParts, Shape, Style, Terms};
 pub use turn::Turn;

@@ -81,7 +81,7 @@ impl<'a> TurnHost<'a> {
                 self.system.roster[seat].agent = Some(agent);
                 self.system.schedule.wake(seat);
             }
-            Err(fault) => self.system.give_up_on(seat, fault, self.observer),
+            Err(fault) => self.system.let_go(seat, agent, Some(fault), self.observer),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Failures, warnings and waits, as plain records that outlive the agent's terms.
 
 use conatus_compiler::{DebugTable, Location};
-use conatus_engine::image::Limit;
+use conatus_engine::image::{Limit, Name, Trigger};
 use conatus_engine::{Place, Report, Style, Word};
 
 use crate::Terms;
@@ -100,6 +100,16 @@ pub fn show(terms: &mut Terms, term: Word, style: Style) -> String {
     text.char_indices().nth(LONGEST_TERM).map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
 }
 
+/// A trigger as a program has it. A body that runs in place has none.
+fn show_trigger(terms: &mut Terms, trigger: Trigger, literal: Word) -> Option<String> {
+    let core = terms.core(literal);
+    let (sign, literal) = match terms.arguments(core) {
+        &[_, name, _] if terms.functor(core) == Name::EventLaw.word() => ("event ", name),
+        _ => (trigger.sign(), literal),
+    };
+    (!sign.is_empty()).then(|| format!("{sign}{}", show(terms, literal, Style::Source)))
+}
+
 /// Where a place is in the sources.
 pub fn spot(terms: &Terms, place: Place, debug: &DebugTable) -> Spot {
     place.address.and_then(|address| debug.location(address)).map_or_else(
@@ -147,8 +157,7 @@ impl IncidentBuilder {
         let stack = &mut self.0.as_mut()?.stack;
         match detail {
             Report::Goal { trigger, literal, place } => stack.push(Goal {
-                trigger: (!trigger.sign().is_empty())
-                    .then(|| format!("{}{}", trigger.sign(), show(terms, literal, Style::Source))),
+                trigger: show_trigger(terms, trigger, literal),
                 step: place.map(|place| spot(terms, place, debug)),
                 passed: Vec::new(),
                 omitted_below: 0,

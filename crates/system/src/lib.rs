@@ -15,6 +15,7 @@ mod host;
 mod incident;
 pub mod incidents;
 mod mail;
+mod mover;
 mod observer;
 mod options;
 mod outside;

@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::components::Splitter;
+use crate::mover::Mover;
 use crate::passage::STEPS_PER_TICK;
 
 struct Vertex {
@@ -20,12 +21,12 @@ struct Vertex {
     depth: u32,
 }
 
-/// The graph. The search numbers the states, and those who take steps.
+/// The graph. The search numbers the states.
 #[derive(Default)]
 pub struct Overruns {
     vertices: IndexMap<u32, Vertex, FxBuildHasher>,
     /// Where each step leads, and who takes it.
-    edges: Vec<(u32, u32)>,
+    edges: Vec<(u32, Mover)>,
     /// The vertices before this one have all their successors, and so their final components.
     settled: usize,
     /// The states to which time has passed from an overrun, and that have not been marked yet.
@@ -33,8 +34,8 @@ pub struct Overruns {
 }
 
 impl Overruns {
-    /// Adds a state with its steps, unless it has been added.
-    pub fn add(&mut self, state: u32, steps: impl Iterator<Item = (u32, u32)>) {
+    /// Adds a state with its steps that must come, unless it has been added.
+    pub fn add(&mut self, state: u32, steps: impl Iterator<Item = (u32, Mover)>) {
         self.vertices.entry(state).or_insert_with(|| {
             let start = self.edges.len() as u32;
             self.edges.extend(steps);
@@ -57,7 +58,7 @@ impl Overruns {
         self.vertices.len() * (size_of::<Vertex>() + 24) + size_of_val(&self.edges[..])
     }
 
-    fn edges_of(&self, vertex: u32) -> &[(u32, u32)] {
+    fn edges_of(&self, vertex: u32) -> &[(u32, Mover)] {
         let Range { start, end } = self.vertices[vertex as usize].edges;
         &self.edges[start as usize..end as usize]
     }
@@ -118,11 +119,11 @@ impl Overruns {
             return false;
         }
         // For each mover: at how many members it is enabled, the last of those, and whether it moves within.
-        let mut movers = FxHashMap::<u32, (usize, Option<u32>, bool)>::default();
+        let mut movers = FxHashMap::<Mover, (usize, Option<u32>, bool)>::default();
         for &member in members {
             for &(state, mover) in self.edges_of(member) {
-                let (enabled, last, moves) = movers.entry(mover).or_default();
-                *enabled += usize::from(last.replace(member) != Some(member));
+                let (enabled, last, moves) = movers.entry(mover.served()).or_default();
+                *enabled += usize::from(mover == mover.served() && last.replace(member) != Some(member));
                 *moves |= is_inner(state);
             }
         }

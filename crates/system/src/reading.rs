@@ -22,7 +22,7 @@ impl Host<Growing> for QueryHost<'_> {
 impl System {
     fn copy_of(&self, name: &str) -> Result<Agent, String> {
         let agent = self.roster.find(name.as_bytes()).and_then(|seat| self.roster[seat].agent.as_deref());
-        agent.cloned().ok_or_else(|| format!("there is no agent {name}"))
+        Ok(agent.ok_or_else(|| format!("there is no agent {name}"))?.committed().map_err(Fault::message)?)
     }
 
     /// The facts that an agent believes, or why they cannot be given.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use conatus_compiler::{Birth, Verbosity};
+use conatus_engine::detail;
 use rustc_hash::FxHashMap;
 use smol_str::SmolStr;
 
@@ -60,13 +61,17 @@ pub(crate) struct Roster {
     seats: FxHashMap<Key, Seat>,
     vacant: Vec<Seat>,
     created: u64,
+    /// The highest number of a message identifier among the agents that have gone.
+    spent_tickets: u32,
     /// For some stems, a number such that each name from `STEM_1` to just below it is taken.
     first_suffixes: FxHashMap<String, u64>,
 }
 
 impl Roster {
     /// Seats an agent whose name is free.
-    pub(crate) fn add(&mut self, agent: Agent, birth: Birth, verbosity: Verbosity, seed: u64) -> Seat {
+    pub(crate) fn add(&mut self, mut agent: Agent, birth: Birth, verbosity: Verbosity, seed: u64) -> Seat {
+        // A reply may still come for an earlier agent of its name.
+        agent.skip_tickets(self.spent_tickets);
         let name: Arc<str> = agent.name().into();
         let seat = self.vacant.pop().unwrap_or_else(|| {
             self.members.push(None);
@@ -94,6 +99,7 @@ impl Roster {
         let member = self.members[seat.0 as usize].take()?;
         self.seats.remove(member.name.as_bytes());
         self.vacant.push(seat);
+        self.spent_tickets = self.spent_tickets.max(member.agent.as_ref().map_or(0, |agent| agent.last_ticket()));
         if let Some((stem, suffix)) = member.name.rsplit_once('_')
             && let (Some(first), Ok(suffix)) = (self.first_suffixes.get_mut(stem), suffix.parse())
         {
@@ -144,6 +150,12 @@ impl Roster {
         self.all_seats().zip(&self.members).filter_map(|(seat, member)| Some((seat, member.as_ref()?)))
     }
 
+    /// The seats whose agents are gone in a later roster.
+    pub(crate) fn left_by(&self, later: &Roster) -> Vec<Seat> {
+        let serial = |seat: Seat| Some(later.members.get(seat.0 as usize)?.as_ref()?.serial);
+        self.members().filter(|&(seat, member)| serial(seat) != Some(member.serial)).map(|(seat, _)| seat).collect()
+    }
+
     /// The same seats and names, with every agent out.
     pub(crate) fn without_agents(&self) -> Roster {
         let empty = |member: &Member| Member {
@@ -154,7 +166,12 @@ impl Roster {
         };
         let members = self.members.iter().map(|member| member.as_ref().map(empty)).collect();
         let (seats, vacant) = (self.seats.clone(), self.vacant.clone());
-        Roster { members, seats, vacant, created: self.created, ..Roster::default() }
+        Roster { members, seats, vacant, created: self.created, spent_tickets: self.spent_tickets, ..Roster::default() }
+    }
+
+    /// The number after which a new agent counts its messages, if that is among the details that a search keeps.
+    pub(crate) fn spent_tickets(&self, details: u8) -> u32 {
+        if details & detail::MESSAGE_NUMBERS == 0 { 0 } else { self.spent_tickets }
     }
 
     /// The seats that new agents will get, the last first.
@@ -202,6 +219,7 @@ pub(crate) struct SavedRoster {
     members: Vec<Option<SavedMember>>,
     vacant: Vec<Seat>,
     created: u64,
+    spent_tickets: u32,
 }
 
 impl Roster {
@@ -223,11 +241,16 @@ impl Roster {
             })
         };
         let members = self.members.iter_mut().map(save).collect();
-        SavedRoster { members, vacant: self.vacant.clone(), created: self.created }
+        SavedRoster { members, vacant: self.vacant.clone(), created: self.created, spent_tickets: self.spent_tickets }
     }
 
     pub(crate) fn restore(image: &Arc<[u32]>, saved: &SavedRoster) -> Option<Roster> {
-        let mut roster = Roster { vacant: saved.vacant.clone(), created: saved.created, ..Roster::default() };
+        let mut roster = Roster {
+            vacant: saved.vacant.clone(),
+            created: saved.created,
+            spent_tickets: saved.spent_tickets,
+            ..Roster::default()
+        };
         roster.members.resize(saved.members.len(), None);
         for (seat, member) in roster.all_seats().zip(&saved.members) {
             let Some(&SavedMember { ref agent, ref birth, verbosity, random, is_seeded, serial }) = member.as_ref()

@@ -151,7 +151,7 @@ impl System {
         agent: Result<Agent, Fault>,
         birth: Birth,
         verbosity: Verbosity,
-    ) -> Result<(), StartError> {
+    ) -> Result<Seat, StartError> {
         let refusal = |cause: &str| StartError(format!("cannot start the agent {name}: {cause}"));
         if self.roster.count() >= self.options.most_agents {
             return Err(refusal(&format!("the limit is {} agents", self.options.most_agents)));
@@ -164,7 +164,7 @@ impl System {
         self.probe.iter().for_each(|probe| probe.notes().newcomers.push(seat));
         self.announce_birth(name);
         self.world.iter_mut().for_each(|world| world.admit(seat));
-        Ok(())
+        Ok(seat)
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! One turn of one agent: it starts an action that had to wait, or else it perceives and reasons.
 
-use conatus_engine::{ActionId, Growing, Host, Moment, Outcome, Result, Turn};
+use conatus_engine::{ActionId, Fault, Growing, Host, Moment, Outcome, Result, Turn};
 
 use crate::Agent;
 use crate::explore::memory_limit;
@@ -107,7 +107,7 @@ impl System {
         self.probe.iter().for_each(|probe| probe.notes().details |= agent.terms().take_details_read());
         match begun {
             Ok(()) => self.roster[seat].agent = Some(agent),
-            Err(fault) => self.give_up_on(seat, fault, observer),
+            Err(fault) => self.let_go(seat, agent, Some(fault), observer),
         }
     }
 
@@ -137,9 +137,8 @@ impl System {
             probe.notes().last_needs = agent.take_needs().ok();
         }
         match turn {
-            Ok(_) if is_leaving => self.dismiss(seat),
-            Ok(turn) => self.put_back(seat, agent, turn),
-            Err(fault) => self.give_up_on(seat, fault, observer),
+            Ok(turn) if !is_leaving => self.put_back(seat, agent, turn),
+            _ => self.let_go(seat, agent, turn.err(), observer),
         }
         if self.world.is_some() {
             self.hear_world(observer);
@@ -147,6 +146,16 @@ impl System {
         }
         self.time.end_turn();
         turn.unwrap_or(Turn::Idle)
+    }
+
+    /// Dismisses an agent that is out of its seat, and has ended itself or had this fault.
+    #[cold]
+    pub(crate) fn let_go(&mut self, seat: Seat, agent: Box<Agent>, fault: Option<Fault>, observer: &mut dyn Observer) {
+        self.roster[seat].agent = Some(agent);
+        match fault {
+            Some(fault) => self.give_up_on(seat, fault, observer),
+            None => self.dismiss(seat),
+        }
     }
 
     #[inline(always)]

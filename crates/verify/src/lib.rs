@@ -173,7 +173,7 @@ pub fn check(
     }
     let automaton = Automaton::of(&query.formula, query.is_existential).map_err(|TooLarge| Refusal::TooLarge)?;
     let formulas: Vec<_> = query.conditions.iter().map(|(term, _)| term.clone()).collect();
-    let merges = settings.merges && !visibility::sees_every_turn(query);
+    let merges = settings.merges && !visibility::sees_every_turn(query, settings.fairness);
     let space = Space::new(Arc::clone(build), options, &formulas, merges).map_err(Refusal::Obstacle)?;
     let mut search = Search::new(space, &automaton, settings);
     let (trace, halt) = match search.run(watch).map_err(Refusal::Obstacle)? {

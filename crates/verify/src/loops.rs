@@ -23,7 +23,7 @@ impl Fairness {
             Mover::Agent(_) => self,
             Mover::Clock if self != Fairness::None => Fairness::Strong,
             Mover::Deadline if self != Fairness::None => Fairness::Weak,
-            Mover::Clock | Mover::Deadline | Mover::World | Mover::Nobody => Fairness::None,
+            Mover::Ended(_) | Mover::Clock | Mover::Deadline | Mover::World | Mover::Nobody => Fairness::None,
         }
     }
 }
@@ -53,7 +53,7 @@ impl Tally {
     }
 
     fn take(&mut self, label: Label) {
-        self.moved.insert(label.mover);
+        self.moved.insert(label.mover.served());
         self.put_off &= label.put_off;
     }
 
@@ -114,7 +114,7 @@ fn close_loop(graph: &Graph, fairness: Fairness, entry: Node, component: &FxHash
             return Some(Lasso { entry, steps });
         }
         let amends = |to, label: Label, &(mover, promise): &(Mover, Fairness)| {
-            label.mover == mover || (promise == Fairness::Weak && !is_enabled(graph, to, mover))
+            label.mover.served() == mover || (promise == Fairness::Weak && !is_enabled(graph, to, mover))
         };
         let is_wanted = |to, label: Label| match is_paid {
             true => to == entry,

@@ -195,11 +195,8 @@ impl<'a> Search<'a> {
                 instant.push((arrival.from, node, mover));
             }
             for steps in instant.chunk_by(|one, other| one.0 == other.0) {
-                let forced = steps.iter().filter_map(|&(_, to, mover)| match mover {
-                    Mover::Agent(seat) => Some((to, seat)),
-                    Mover::Clock => Some((to, u32::MAX)),
-                    Mover::Deadline | Mover::World | Mover::Nobody => None,
-                });
+                let forced = steps.iter().map(|&(_, to, mover)| (to, mover));
+                let forced = forced.filter(|(_, mover)| matches!(mover.served(), Mover::Agent(_) | Mover::Clock));
                 overruns.add(steps[0].0, forced);
             }
         }

@@ -8,6 +8,8 @@ use conatus_syntax::ast::{BinaryOp, Term, TermKind, UnaryOp};
 use conatus_syntax::query::{Formula, Query};
 use conatus_system::explore::{Topic, built_in};
 
+use crate::Fairness;
+
 const LAST_STEP: &[Topic] = &[Topic::Deed, Topic::Overflow];
 const NEXT_STEP: &[Topic] = &[Topic::Deadlock];
 
@@ -49,9 +51,30 @@ fn is_monotone_in(query: &Query, formula: &Formula, rises: bool) -> bool {
     }
 }
 
+fn is_about_one_state(formula: &Formula) -> bool {
+    match formula {
+        Formula::State(_) => true,
+        Formula::Not(operand) => is_about_one_state(operand),
+        Formula::All(parts) | Formula::Any(parts) => parts.iter().all(is_about_one_state),
+        _ => false,
+    }
+}
+
+/// Whether the verdict is only about which states there are, so that fairness has no say in it.
+fn is_about_reachability(query: &Query) -> bool {
+    match (&query.formula, query.is_existential) {
+        (Formula::Always(state), false) | (Formula::Eventually(state), true) => is_about_one_state(state),
+        _ => false,
+    }
+}
+
 /// Such a turn adds a state that is like its neighbour, but for those literals being false. So it is no news to `<> p`
 /// where `p` can only gain by them, nor to `[] p` where it can only lose.
-pub(crate) fn sees_every_turn(query: &Query) -> bool {
+pub(crate) fn sees_every_turn(query: &Query, fairness: Fairness) -> bool {
+    // Such a turn is all that strong fairness asks of an agent, even if it has an action that could start now and then.
+    if fairness == Fairness::Strong && !is_about_reachability(query) {
+        return true;
+    }
     let is_blind = match &query.formula {
         Formula::Eventually(state) => is_monotone_in(query, state, true),
         Formula::Always(state) => is_monotone_in(query, state, false),

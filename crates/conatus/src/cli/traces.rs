@@ -68,6 +68,9 @@ impl Traces {
                 let place = spot.map(|spot| format!("at {}, ", incidents::place(&spot, sources))).unwrap_or_default();
                 return unusable(format!("cannot list the traces: {place}{agent} {cause}"));
             }
+            Refusal::Overflow { agent, limit } => {
+                format!("{agent} can overflow its {limit} limit, and the traces beyond that are not known")
+            }
             Refusal::Broken(incident) => {
                 problems::write_to_stderr(&incidents::describe(&incident, sources));
                 let message = "the traces beyond this point are not known".to_owned();

@@ -21,7 +21,13 @@ fn lookups(formula: &Term) -> Vec<Literal> {
 }
 
 fn indicator(literal: &Literal) -> String {
-    format!("`{}{}/{}`", if literal.negated { "~" } else { "" }, literal.name.as_str(), literal.arguments.len())
+    let namespace = literal.namespace.as_ref().map_or_else(String::new, |name| format!("{}::", name.as_str()));
+    format!(
+        "`{namespace}{}{}/{}`",
+        if literal.negated { "~" } else { "" },
+        literal.name.as_str(),
+        literal.arguments.len()
+    )
 }
 
 /// The problem with a literal that none of these names is. It is only a doubt where they may have more than they spell.
@@ -158,7 +164,7 @@ pub(super) fn of(query: &Query, build: &Build) -> Vec<Diagnostic> {
         let found = lookups(formula).into_iter().flat_map(|literal| problems_of(&literal, build));
         let mut calls = unknown_calls(formula, build);
         idle_answers(Node::Term(formula), build.vocabulary.facts.has_theory, build, &mut calls);
-        let found = found.chain(calls);
+        let found = found.chain(calls).chain(super::bindings::problems(formula, build));
         problems.extend(found.map(|problem| Diagnostic { span: problem.span.after(span.start), ..problem }));
         for name in Node::Term(formula).variables().into_iter().filter(|&name| !seen.insert(name)) {
             let doubt = Diagnostic::warning(*span, format!("`{name}` is not the `{name}` of another state formula"));

@@ -113,3 +113,16 @@ fn no_descendant_outlives_a_run_that_is_interrupted_or_terminated() {
         assert_eq!(child.wait().unwrap().code(), Some(130));
     }
 }
+
+#[test]
+fn a_belief_stays_while_any_of_its_percepts_does() {
+    let script = format!(
+        r#"echo '{{"type":"percepts","add":["p[x]","p[y]"]}}'; echo '{{"type":"percepts","agent":"a","add":["p[z]"]}}'; {READY}
+        read act; echo '{{"type":"percepts","remove":["p[x]"]}}'; echo '{{"type":"succeed","id":1}}'
+        read act; echo '{{"type":"percepts","clear":true}}'; echo '{{"type":"succeed","id":2}}'; cat"#
+    );
+    let agent = "!g. +!g <- go; !show; go; !show; .clone(b); .send(b, achieve, show).
+        +!show <- .findall(A, p[|A], All); .print(All).";
+    let outcome = run(agent, &script, &[]);
+    assert_eq!(outcome.stdout, "[a] [[source(percept),y,z]]\n[a] [[source(percept),z]]\n[b] []\n", "{outcome:?}");
+}

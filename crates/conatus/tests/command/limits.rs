@@ -97,7 +97,7 @@ fn a_plan_can_handle_a_limit() {
 fn a_limit_in_a_wait_is_reported() {
     let outcome = run_agent("p :- p. !main. +!main <- .wait(p, 5, _); .print(after).", &["--limit", "rule-depth=100"]);
     assert!(outcome.stderr.contains("the rule-depth limit is 100"), "{outcome:?}");
-    assert_eq!(outcome.stdout, "[main] after\n");
+    assert_eq!((outcome.status, &*outcome.stdout), (3, ""));
 }
 
 #[test]

@@ -214,3 +214,27 @@ fn the_goals_of_a_world_cannot_be_asked() {
     let outcome = on(&["!g. +!g <- .wait(1)."], "", &["verify", "-q", "A[] not .intend(g)"]);
     assert!(outcome.status == 2 && outcome.stderr.contains("`intends`"), "{outcome:?}");
 }
+
+#[test]
+fn a_variable_without_a_value_makes_no_query_hold() {
+    let answer = |query| on(&["!g. +!g <- go; ns::fire."], "at(1).", &["verify", "--stub-actions", "-q", query]);
+    for (query, cause) in [
+        ("A[] not at(X) | X > 5", "`X` is compared"),
+        ("A[] not (X < 2 & at(X))", "`X` is compared"),
+        ("A[] not believes(a, X == 1)", "`X` is compared"),
+        ("A[] .count(at(X)) > X", "`X` is compared"),
+        ("A[] Open", "`Open` is a variable"),
+        ("A[] not (did(a, X) & X \\== go)", "`Space::X`"),
+        ("A[] not did(a, other::fire)", "`other::fire/0`"),
+    ] {
+        let outcome = answer(query);
+        assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{query} {outcome:?}");
+    }
+    for query in [
+        "A[] at(X) & X < 2 & .count(at(Y) & Y >= X) > 0",
+        "A[] F & F = at(_)",
+        "E<> did(a, N::X) & N == ns & X == fire",
+    ] {
+        assert_eq!(verdict(&answer(query)), "holds", "{query}");
+    }
+}

@@ -91,9 +91,7 @@ impl<S: Storage> Agent<S> {
             return Ok(Word::NIL);
         }
         let new = match reaches(part::ANNOTATIONS) {
-            true => {
-                self.terms.filter_map(annotations, |terms, item| Ok((!terms.contains(held, item)?).then_some(item)))?
-            }
+            true => self.terms.difference(annotations, held)?,
             false if sources::without(annotations, held).is_null() => Word::NIL,
             false => annotations,
         };

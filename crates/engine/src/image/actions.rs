@@ -1,8 +1,8 @@
 //! The internal actions. A row has the name, the fewest and the most arguments, the [`Usage`], the
 //! [`Effects`](super::Effects), the signature and the description. `[X]` in a signature is optional, and `..` repeats.
 
-use super::Usage;
 use super::declaration::declare;
+use super::{Usage, resource};
 
 declare! {
     /// An internal action.
@@ -160,7 +160,7 @@ declare! {
         AllNames ".all_names" 1 1 Shared reads(AGENTS) "Names" "The names of all agents, the oldest first.";
         CreateAgent ".create_agent" 1 3 Shared writes(AGENTS) "Name, [File], [Options]" "Starts an agent from a source file.";
         KillAgent ".kill_agent" 1 2 Shared writes(AGENTS) "Name, [Delay]" "Ends an agent, at once or after `Delay` ticks.";
-        Clone ".clone" 1 1 Shared reads(PLANS BELIEFS) writes(AGENTS) "Name" "Starts an agent with this one's beliefs and plans.";
+        Clone ".clone" 1 1 Shared reads(PLANS BELIEFS) writes(AGENTS) "Name" "Starts an agent with this one's beliefs and plans. It loses the percepts that it does not have itself.";
         SaveAgent ".save_agent" 1 2 Hosted reads(PLANS BELIEFS) writes(FILES) "File, [Goals]" "Writes the agent's beliefs and plans as a source file.";
         DfRegister ".df_register" 1 2 Shared writes(AGENTS) "Service, [Type]" "Offers a service in the directory.";
         DfDeregister ".df_deregister" 1 2 Shared writes(AGENTS) "Service, [Type]" "Withdraws a service.";
@@ -185,6 +185,15 @@ declare! {
 }
 
 impl Action {
+    /// Whether a call is the affair of its intention alone, as long as beliefs and plans do not change.
+    #[inline]
+    pub(crate) fn is_private(self) -> bool {
+        let effects = self.effects();
+        matches!(self.form().1, Usage::Pure | Usage::Compiled | Usage::Anywhere)
+            && !effects.writes(!resource::OUTPUT)
+            && !effects.reads(resource::GOALS)
+    }
+
     /// Whether it is `if`, `for`, `while`, a fork, a guarded block or a graph, as a term.
     #[inline]
     pub fn is_statement(self) -> bool {

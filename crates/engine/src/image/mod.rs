@@ -149,6 +149,8 @@ pub mod feature {
     /// Those that an agent gains by itself, when code that it has compiled turns out to need them.
     #[allow(dead_code, reason = "a device compiles nothing")]
     pub(crate) const GAINED: u32 = GOAL_INSPECTION | META_EVENTS | SCOPES | SLEEP_EVENTS;
+    /// No image has this. A traced agent has it once an intention has done something that another could tell.
+    pub(crate) const INTERFERED: u32 = 1 << 26;
     /// No image has this. An agent has it while the host is shown each of its moments.
     pub(crate) const FOLLOWED: u32 = 1 << 28;
     /// No image has this. An agent has it while it runs ahead of its turn.
@@ -243,12 +245,16 @@ impl<'a> Image<'a> {
         &bytemuck::cast_slice(self.0)[self.word(entry) as usize..self.word(entry + 1) as usize]
     }
 
+    /// All its symbols.
+    pub fn symbols(self) -> core::ops::Range<u32> {
+        // The offsets end where the first text starts.
+        0..self.word(self.section(Section::Symbols)) / 4 - self.section(Section::Symbols) - 1
+    }
+
     /// The symbol with this text.
     pub fn find_symbol(self, text: &[u8]) -> Option<u32> {
         if !reaches(part::SHORTCUTS) {
-            // The offsets end where the first text starts.
-            let count = self.word(self.section(Section::Symbols)) / 4 - self.section(Section::Symbols) - 1;
-            return (0..count).rfind(|&symbol| self.symbol_text(symbol) == text);
+            return self.symbols().rfind(|&symbol| self.symbol_text(symbol) == text);
         }
         self.probe(Section::SymbolTable, hash_text(text), |symbol| self.symbol_text(symbol) == text)
     }

@@ -20,6 +20,7 @@ impl<S: Storage> Agent<S> {
         if self.uses(feature::ACTION_CLAUSES) {
             let subject = self.subject(OTHER_PREDICATE, action)?;
             if self.has_plans(Trigger::Action, subject, Ref::NONE)? {
+                self.trace_interference();
                 let top = self.top();
                 let event = self.internal_event(Trigger::Action, subject, top, Ref::NONE)?;
                 self[top].pc = self.pc;

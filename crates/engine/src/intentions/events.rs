@@ -216,7 +216,11 @@ impl<S: Storage> Agent<S> {
     /// Raises an event from outside. It belongs to no intention, and changes no belief.
     pub fn post_event(&mut self, trigger: Trigger, literal: Word) -> Result<()> {
         let literal = self.terms.copy(literal)?;
-        self.raise(trigger, self.subject(crate::image::OTHER_PREDICATE, literal)?)
+        // It is no part of a stretch that the last turn has left unfinished.
+        let journal = core::mem::take(&mut self.roots.agenda.journal);
+        let raised = self.raise(trigger, self.subject(crate::image::OTHER_PREDICATE, literal)?);
+        self.roots.agenda.journal = journal;
+        raised
     }
 
     /// Posts a goal as a new intention, which returns nothing.

@@ -43,6 +43,7 @@ impl<S: Storage> Agent<S> {
         slots: Word,
         number: u32,
     ) -> Result<Ref<Intention>> {
+        self.trace_interference();
         let (parent, top) = (self.roots.agenda.current, self.top());
         let copy = self.terms.copy(slots)?;
         let environment = Ref::new(self.terms.heap.duplicate(self[top].environment.0)?);

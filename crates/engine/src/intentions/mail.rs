@@ -2,6 +2,7 @@
 
 use super::{Awaited, Cause, Monitor, Station};
 use crate::agent::Agent;
+use crate::beliefs::{Clause, Subject};
 use crate::fault::Result;
 use crate::host::Host;
 use crate::image::{Limit, Name, OTHER_PREDICATE, Trigger, Word};
@@ -11,6 +12,8 @@ use crate::terms::{Parcel, Parts, PlanParts, Style, Terms};
 
 /// The start of the identifier of an ask whose sender waits.
 pub const SYNCHRONOUS: &str = "samid";
+/// The start of any other identifier.
+pub const ASYNCHRONOUS: &str = "mid";
 
 /// The most times that a message lies in the heap before a plan has it: as it came, as a belief, and with its source.
 const COPIES: usize = 3;
@@ -39,7 +42,9 @@ impl Mail {
     /// It keeps to term order.
     const IN_ORDER: u32 = 4;
     pub(crate) const APPEARED: u32 = Mail::PRESENT | Mail::IN_ORDER;
-    const PREDICATE_SHIFT: u32 = 3;
+    /// Only its annotations have vanished.
+    const IN_PART: u32 = 8;
+    const PREDICATE_SHIFT: u32 = 4;
 }
 
 /// The parts of a message. On its way it is `{group}` of these.
@@ -137,13 +142,30 @@ impl<S: Storage> Agent<S> {
         self.queue_percept(literal, if present { Mail::PRESENT } else { 0 })
     }
 
-    /// As [`Agent::perceive`], but the percept takes its place in term order, whenever the others came.
-    pub fn perceive_in_order(&mut self, literal: Word, present: bool) -> Result<()> {
+    /// Tells the agent of a percept that takes its place in term order, whenever the others came.
+    pub fn perceive_in_order(&mut self, literal: Word) -> Result<()> {
         self.terms.literal_parts(literal)?;
-        self.perceive_as(OTHER_PREDICATE, literal, present, false)
+        self.perceive_as(OTHER_PREDICATE, literal, true, false)
     }
 
-    /// As [`Agent::perceive_in_order`], of a literal whose predicate is known. With `as_own`, its source is `self`.
+    /// Tells the agent that a percept has vanished, while these stay that differ from it only in their annotations.
+    pub fn withdraw_percept(&mut self, percept: Word, variants: &[Word]) -> Result<()> {
+        if variants.is_empty() {
+            return self.perceive(percept, false);
+        }
+        let (mut parts, source) = (self.terms.literal_parts(percept)?, self.source(Name::Percept)?);
+        parts.annotations = self.terms.difference(parts.annotations, source)?;
+        for &variant in variants {
+            parts.annotations = self.terms.difference(parts.annotations, self.terms.parts(variant).annotations)?;
+        }
+        if parts.annotations == Word::NIL {
+            return Ok(());
+        }
+        let lost = self.terms.assemble(parts)?;
+        self.queue_percept(lost, OTHER_PREDICATE << Mail::PREDICATE_SHIFT | Mail::IN_PART)
+    }
+
+    /// As [`Agent::perceive`], in term order, of a literal whose predicate is known. With `as_own`, its source is `self`.
     pub fn perceive_as(&mut self, predicate: u32, literal: Word, present: bool, as_own: bool) -> Result<()> {
         let news = if present { Mail::APPEARED } else { 0 } | if as_own { Mail::OWN } else { 0 };
         self.queue_percept(literal, predicate << Mail::PREDICATE_SHIFT | news)
@@ -184,15 +206,48 @@ impl<S: Storage> Agent<S> {
     ) -> Result<()> {
         let mut subject = self.subject(predicate, percept)?;
         let source = if news & Mail::OWN == 0 { source } else { self.own_source() };
-        subject.parts.annotations = self.terms.annotation_union(subject.parts.annotations, source)?;
-        if news & Mail::PRESENT != 0 { self.believe(host, subject, true) } else { self.disbelieve(subject, subject) }?;
+        if !reaches(part::SHORTCUTS) || news & Mail::IN_PART == 0 {
+            subject.parts.annotations = self.terms.annotation_union(subject.parts.annotations, source)?;
+        }
+        if news & Mail::PRESENT != 0 { self.believe(host, subject, true) } else { self.lose_percept(subject) }?;
         if news & Mail::IN_ORDER != 0 { self.sort_in_last_percept(subject) } else { Ok(()) }
+    }
+
+    /// A percept is no pattern: it leaves the belief that equals it, whichever of its annotations that still has.
+    #[inline(always)] // Also on a device, where it folds.
+    fn lose_percept(&mut self, percept: Subject) -> Result<()> {
+        let fact = if reaches(part::ANNOTATIONS) { self.find_fact(percept)? } else { Ref::NONE };
+        if fact.is_none() || self[fact].is(Clause::OPEN) {
+            let may_match = !reaches(part::ANNOTATIONS) || !self.terms.is_ground(percept.parts.core)?;
+            return if may_match { self.disbelieve(percept, percept) } else { Ok(()) };
+        }
+        let (held, core) = (self[fact].annotations, self[fact].body);
+        let kept = self.terms.difference(held, percept.parts.annotations)?;
+        let lost = self.terms.difference(held, kept)?;
+        if lost == Word::NIL {
+            return Ok(());
+        }
+        match self.terms.find_annotation(kept, Name::Source, 1) {
+            Some(_) => self[fact].annotations = kept,
+            None => self.remove_clause(self.relation(percept), fact),
+        }
+        self.raise(Trigger::Removed, percept.with(core, lost))
+    }
+
+    /// The number of the last identifier that it has made.
+    pub fn last_ticket(&self) -> u32 {
+        self.serials.message
+    }
+
+    /// Makes no identifier with a number up to this one.
+    pub fn skip_tickets(&mut self, last: u32) {
+        self.serials.message = self.serials.message.max(last);
     }
 
     /// A new identifier for a message.
     pub(crate) fn new_ticket(&mut self, host: &mut dyn Host<S>, is_synchronous: bool) -> Result<Word> {
         self.serials.message = host.number_ticket(self.serials.message.wrapping_add(1));
-        let (start, serial) = (if is_synchronous { SYNCHRONOUS } else { "mid" }, self.serials.message);
+        let (start, serial) = (if is_synchronous { SYNCHRONOUS } else { ASYNCHRONOUS }, self.serials.message);
         self.terms.compose(Kind::Ticket, |terms| terms.write_formatted(format_args!("{start}{serial}")))
     }
 

@@ -32,7 +32,7 @@ pub(crate) use failure::Cause;
 pub(crate) use frames::{Frame, HeapFrame};
 pub(crate) use goals::{Ending, Scan};
 pub(crate) use mail::Mail;
-pub use mail::{Message, SYNCHRONOUS};
+pub use mail::{ASYNCHRONOUS, Message, SYNCHRONOUS};
 pub(crate) use monitors::{Awaited, Monitor, Settling};
 pub(crate) use registers::Interrupted;
 pub(crate) use schedule::{Intention, Station};

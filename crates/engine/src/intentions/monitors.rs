@@ -196,6 +196,7 @@ impl<S: Storage> Agent<S> {
     }
 
     fn frame_monitor(&mut self, frame: Ref<Frame>, awaited: Awaited) -> Result<Ref<Monitor>> {
+        self.trace_interference();
         let (intention, sibling) = (self.roots.agenda.current, self[frame].monitors);
         let monitor =
             self.add(Monitor { intention, frame, sibling, ..Monitor::new(awaited, Word::NULL, Word::NULL) })?;
@@ -237,16 +238,23 @@ impl<S: Storage> Agent<S> {
         Ok(true)
     }
 
-    /// Acts on the result of the formula under test.
-    pub(crate) fn conclude_formula(&mut self, host: &mut dyn Host<S>, holds: bool) -> Result<()> {
-        let monitor = core::mem::take(&mut self.roots.search.watcher);
-        let (record, start) = (self[monitor], self.roots.search.base);
+    /// Ends the test of a formula, and gives its monitor. Only a wait that is over keeps what the test has bound.
+    #[inline(always)]
+    pub(crate) fn leave_formula(&mut self, holds: bool) -> Ref<Monitor> {
+        let (monitor, start) = (core::mem::take(&mut self.roots.search.watcher), self.roots.search.base);
         self.roots.search.choice = self.roots.search.floor;
-        if !holds || record.awaited() != Awaited::Formula {
+        if !holds || self[monitor].awaited() != Awaited::Formula {
             self.terms.undo(start);
         }
         self.return_to(self.top());
         self.terms.tidy(start);
+        monitor
+    }
+
+    /// Acts on the result of the formula under test.
+    pub(crate) fn conclude_formula(&mut self, host: &mut dyn Host<S>, holds: bool) -> Result<()> {
+        let monitor = self.leave_formula(holds);
+        let record = self[monitor];
         self[monitor].flags &= !Monitor::FRESH;
         match (holds, record.is(Monitor::FRESH)) {
             _ if REACH.has_op(Op::Guard) && record.awaited() == Awaited::Guard => {

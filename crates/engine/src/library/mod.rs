@@ -58,6 +58,9 @@ impl<S: Storage> Agent<S> {
         if self.uses(feature::IS_WORLD | feature::TRACED) {
             self.trace_place(host);
             self.trace_effects(host, action.effects());
+            if !action.is_private() {
+                self.trace_interference();
+            }
         }
         let flow = self.dispatch(host, action, call, at)?;
         // An action that ends goals may have ended its caller's.

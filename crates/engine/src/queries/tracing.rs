@@ -61,6 +61,14 @@ impl<S: Storage> Agent<S> {
         host.consulted_predicate(&mut self.terms, functor, arity);
     }
 
+    /// Notes that from here on it may matter in which order intentions and branches take their steps.
+    #[inline(always)]
+    pub(crate) fn trace_interference(&mut self) {
+        if self.uses(feature::TRACED) {
+            self.features |= feature::INTERFERED;
+        }
+    }
+
     /// Tells of a step that adds or removes a resolved term.
     #[inline(always)]
     pub(crate) fn trace_change(&mut self, host: &mut dyn Host<S>, literal: Word) {

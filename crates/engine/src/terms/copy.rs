@@ -37,7 +37,7 @@ impl Parcel<'_> {
     }
 }
 
-/// A [`Parcel`] that can be kept. Two that hold the same ground term are equal, unless one string came from the image.
+/// A [`Parcel`] that can be kept. To compare two, make them with [`Terms::canonical_package`].
 #[cfg(feature = "alloc")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Package(alloc::boxed::Box<[u32]>, Word);
@@ -132,6 +132,31 @@ impl<S: Storage> Terms<S> {
         let result = take(self, Parcel { words: &self.heap.words[origin..self.heap.top], origin, root });
         self.heap.truncate(origin);
         Ok(result)
+    }
+
+    /// A package of a ground literal that equals every other of that literal, whether its strings were written or computed.
+    #[cfg(feature = "alloc")]
+    pub fn canonical_package(&mut self, literal: Word) -> Result<Package> {
+        let origin = self.heap.top;
+        let (root, _) = self.copy_deeply(literal, Extent::Everything)?;
+        let (mut object, mut is_changed) = (origin, false);
+        while object < self.heap.top {
+            for address in self.heap.traced(object) {
+                let field = Word(self.heap.words[address]);
+                if self.heap.is(field, Kind::Text)
+                    && let Some(symbol) = self.image().find_symbol(self.bytes_of(field))
+                {
+                    (self.heap.words[address], is_changed) = (Word::string(symbol).0, true);
+                }
+            }
+            object += 1 + header::length(self.heap.words[object]);
+        }
+        let package = match is_changed {
+            true => self.export(root, |_, parcel| Package::new(parcel)),
+            false => Ok(Package::new(Parcel { words: &self.heap.words[origin..self.heap.top], origin, root })),
+        };
+        self.heap.truncate(origin);
+        package
     }
 
     /// As [`Terms::export`] of a structure with these fields, which is not made twice if they are small.

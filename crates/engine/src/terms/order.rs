@@ -147,6 +147,14 @@ impl<S: Storage> Terms<S> {
         Ok(false)
     }
 
+    /// The items of a list that equal none of the others.
+    pub(crate) fn difference(&mut self, list: Word, others: Word) -> Result<Word> {
+        if others == Word::NIL {
+            return Ok(list);
+        }
+        self.filter_map(list, |terms, item| Ok((!terms.contains(others, item)?).then_some(item)))
+    }
+
     /// The items of a list in term order, and with `distinct` each only once.
     pub fn sorted(&mut self, list: Word, distinct: bool) -> Result<Word> {
         let table = self.table_of(list)?;

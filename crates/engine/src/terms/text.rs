@@ -35,7 +35,7 @@ fn store<S: Storage>(heap: &mut Heap<S>, image: &[u32], kind: Kind, text: &[u8])
     if text.len() > Image(image).limit(Limit::TextLength) as usize {
         return Err(Limit::TextLength.into());
     }
-    if kind == Kind::Atom
+    if kind != Kind::Text
         && let Some(symbol) = Image(image).find_symbol(text)
     {
         return Ok(Word::atom(symbol));

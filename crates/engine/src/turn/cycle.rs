@@ -5,7 +5,7 @@ use crate::agent::{Agent, Phase, Sleep};
 use crate::fault::{Fault, Result};
 use crate::host::Host;
 use crate::image::{Limit, Name, OTHER_PREDICATE, Program, Trigger, Word, feature, option};
-use crate::intentions::{Cause, Event, Frame, Settling, Station};
+use crate::intentions::{Cause, Ending, Event, Frame, Monitor, Settling, Station};
 use crate::queries::Flow;
 use crate::storage::{Ref, Storage};
 use crate::target::{REACH, part, reaches};
@@ -247,21 +247,33 @@ impl<S: Storage> Agent<S> {
         if !reaches(part::WATCHES) || is_settled { Ok(true) } else { self.test_formulas(host, settling) }
     }
 
+    /// A limit fails the plan that waits for the formula under test, or is under it. Any other fault makes that false.
+    #[cold]
+    fn abort_formula(&mut self, host: &mut dyn Host<S>, fault: Fault) -> Result<()> {
+        self.roots.search.choice = self.roots.search.floor;
+        self.roots.search.environment = Ref::new(self.roots.search.base);
+        self.make_room_to_fail(fault)?;
+        if !matches!(fault, Fault::Limit(_)) {
+            self.warn_in_wait(host, fault)?;
+            return self.conclude_formula(host, false);
+        }
+        let monitor = self.leave_formula(false);
+        let Monitor { intention, frame, .. } = self[monitor];
+        if reaches(part::REFLECTION) && frame.is_some() {
+            return self.end_goal(host, intention, frame, Ending::Fail(Cause::Fault(fault)));
+        }
+        self.interrupt(host, intention);
+        self.fail_step(host, Cause::Fault(fault))
+    }
+
     #[inline(never)]
     fn test_formulas(&mut self, host: &mut dyn Host<S>, settling: Settling) -> Result<bool> {
         while self.roots.search.watcher.is_some() || self.enter_dirty_formula(settling)? {
-            let holds = match self.execute(host) {
+            match self.execute(host) {
                 Ok(Stop::Paused) => return Ok(false),
-                Ok(stop) => stop == Stop::Done,
-                Err(fault) => {
-                    self.roots.search.choice = self.roots.search.floor;
-                    self.roots.search.environment = Ref::new(self.roots.search.base);
-                    self.make_room_to_fail(fault)?;
-                    self.warn_in_wait(host, fault)?;
-                    false
-                }
-            };
-            self.conclude_formula(host, holds)?;
+                Ok(stop) => self.conclude_formula(host, stop == Stop::Done)?,
+                Err(fault) => self.abort_formula(host, fault)?,
+            }
             self.put_aside();
             if !self.safe_point()? {
                 return Ok(false);

@@ -91,6 +91,15 @@ impl<S: Storage> Agent<S> {
         Ok(size_of::<Self>() + 4 * self.terms.heap.top)
     }
 
+    /// A copy to look at. Where fuel has run out among the effects of an action, it is without them, as they are atomic.
+    pub fn committed(&self) -> Result<Self>
+    where
+        Self: Clone,
+    {
+        let mut copy = self.clone();
+        copy.roll_back().map(|()| copy)
+    }
+
     /// Whether its last turn used no more than half of its fuel.
     pub fn has_fuel_to_spare(&self) -> bool {
         self.fuel_left() >= self.terms.image().section(Section::Fuel).div_ceil(2)
@@ -115,9 +124,10 @@ impl<S: Storage> Agent<S> {
         !self.roots.agenda.actions.is_empty()
     }
 
-    /// Whether its intentions can affect each other only through beliefs, or by aborting a branch.
+    /// Whether, while it has been traced, its intentions could affect each other through nothing but beliefs.
     pub fn has_separate_intentions(&self) -> bool {
-        self.atomic_count == 0 && !self.uses(feature::GOAL_INSPECTION | feature::META_EVENTS | feature::SCOPES)
+        let shared = feature::GOAL_INSPECTION | feature::META_EVENTS | feature::SCOPES | feature::BOUNDED;
+        self.atomic_count == 0 && !self.uses(feature::INTERFERED | shared)
     }
 
     /// Whether its next turn starts a cycle, and does the same however long it has been idle.
@@ -203,9 +213,12 @@ impl<S: Storage> Agent<S> {
         Ok(())
     }
 
-    /// Lines up the intentions that wait for actions by the actions' numbers, where no program could tell.
-    pub fn line_up_actions(&mut self) {
-        let mut monitor = if self.has_separate_intentions() { self.roots.agenda.actions.first() } else { Ref::NONE };
+    /// Lines up the intentions that wait for actions by the actions' numbers, and says whether there are several.
+    pub fn line_up_actions(&mut self) -> bool {
+        let mut monitor = self.roots.agenda.actions.first();
+        if monitor.is_none() || self.terms.heap.next(monitor).is_none() {
+            return false;
+        }
         while monitor.is_some() {
             let intention = self[monitor].intention;
             if self[intention].is_at(Station::Parked) {
@@ -214,6 +227,7 @@ impl<S: Storage> Agent<S> {
             }
             monitor = self.terms.heap.next(monitor);
         }
+        true
     }
 
     /// Has the duration of one of a world's actions end now, and says whether it has such an action under way.

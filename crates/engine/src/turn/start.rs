@@ -111,10 +111,10 @@ impl<S: Storage> Agent<S> {
         }
     }
 
-    /// Another agent with this one's beliefs and plans, and nothing to do.
+    /// Another agent with this one's beliefs, plans and waiting percepts, and nothing to do.
     pub fn offspring(&self, name: &str) -> Result<Self> {
         let mut roots = Roots { agenda: Agenda::default(), ..self.roots };
-        roots.search = Search::default();
+        (roots.search, roots.agenda.percepts) = (Search::default(), self.roots.agenda.percepts);
         let mut child = Agent::resting(self.terms.clone(), roots);
         let features = self.terms.image().section(Section::Features) | self.features & feature::GAINED;
         (child.program, child.features, child.largest_whole) = (self.program, features, self.largest_whole);

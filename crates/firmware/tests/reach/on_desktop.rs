@@ -146,7 +146,8 @@ pub(crate) fn run(scene: Scene, build: &Build, mail: &[(&str, &str)], mode: Mode
             for (sensor, port) in host.scene.sensors.iter().enumerate().filter(|&(at, _)| told[at] != said[at]) {
                 let Some(value) = view[sensor] else { continue };
                 let percept = literal(agent.terms(), &port.signature, value);
-                agent.perceive_in_order(percept, is_present).unwrap();
+                if is_present { agent.perceive_in_order(percept) } else { agent.withdraw_percept(percept, &[]) }
+                    .unwrap();
             }
         }
         told = said;

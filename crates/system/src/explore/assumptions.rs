@@ -86,8 +86,8 @@ impl Default for Habits {
 }
 
 impl Assumptions {
-    pub(super) fn new(merges: bool) -> Self {
-        let mut assumptions = Assumptions::default();
+    pub(super) fn new(merges: bool, details: u8) -> Self {
+        let mut assumptions = Assumptions { details, ..Assumptions::default() };
         if !merges {
             assumptions.stop_merging();
         }

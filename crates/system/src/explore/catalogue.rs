@@ -28,10 +28,13 @@ pub(super) struct Society {
 }
 
 impl Society {
-    pub(super) fn key(&self) -> Box<[u8]> {
+    pub(super) fn key(&self, details: u8) -> Box<[u8]> {
         let members: Vec<_> = self.roster.members().map(|(seat, member)| (seat, &member.name, &member.birth)).collect();
         let (ages, vacancies) = (self.roster.names().collect::<Vec<_>>(), self.roster.vacancies());
-        format!("{:?}", (members, ages, vacancies, &self.directory, &self.notices, self.is_stopped)).into_bytes().into()
+        let spent = self.roster.spent_tickets(details);
+        format!("{:?}", (members, ages, vacancies, spent, &self.directory, &self.notices, self.is_stopped))
+            .into_bytes()
+            .into()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Reading off what a move has changed in a directed system.
 
-use conatus_engine::{Package, Result, Turn, detail};
+use conatus_engine::{Package, Result, Turn};
 
 use super::assumptions::{Finding, Lookahead};
 use super::catalogue::{Job, Keyed, LastStep, Society};
@@ -14,7 +14,6 @@ use crate::passage::LAST_TICK;
 use crate::probe::{Fate, Notes};
 use crate::roster::Seat;
 use crate::system::System;
-use crate::tickets::is_made_by;
 
 /// An [`Effect`](super::memo::Effect) whose parts have no numbers yet.
 #[derive(Default)]
@@ -36,7 +35,8 @@ impl Study<'_> {
     pub(super) fn is_step(&self, draft: &Draft) -> bool {
         match self.operation {
             _ if draft.last_step.has_overflowed => true,
-            Operation::Event => draft.acts,
+            // One whose effects fail is taken back.
+            Operation::Event => draft.notes.deeds.iter().any(|event| event.fate == Fate::Done),
             Operation::Turn(seat) => {
                 let number = self.state.minds[seat.0 as usize] as usize - 1;
                 let old = self.space.catalogue.minds[seat.0 as usize].get_index(number);
@@ -128,7 +128,7 @@ impl Study<'_> {
         Ok(())
     }
 
-    pub(super) fn read_society(&mut self, system: System, mut now: u64, draft: &mut Draft) {
+    pub(super) fn read_society(&self, system: System, mut now: u64, draft: &mut Draft) {
         if let Operation::AgeNotices(ticks) = self.operation {
             now += ticks;
         }
@@ -136,15 +136,9 @@ impl Study<'_> {
         let (seats, is_stopped) = (system.roster.all_seats().count(), system.ending.is_some());
         let society =
             Society { roster: system.roster.without_agents(), seats, directory: system.directory, notices, is_stopped };
-        let stays = |seat, serial| society.roster.members().any(|(own, member)| own == seat && member.serial == serial);
-        let old = self.space.catalogue.society(self.state).roster.members();
-        let left: Vec<_> = old.filter(|&(seat, member)| !stays(seat, member.serial)).map(|(seat, _)| seat).collect();
-        // The next agent of that name counts from one again, and may get the reply to an ask of this one.
-        let others = self.space.catalogue.minds_of(self.state).filter(|(seat, _)| !left.contains(seat));
-        if others.flat_map(|(_, mind)| &mind.tickets).any(|&number| left.iter().any(|&seat| is_made_by(number, seat))) {
-            self.note_read(detail::MESSAGE_NUMBERS);
-        }
-        draft.society = Some((Keyed { key: society.key(), bytes: 256 * seats, part: society }, left));
+        let left = self.space.catalogue.society(self.state).roster.left_by(&society.roster);
+        draft.society =
+            Some((Keyed { key: society.key(self.space.assumptions.details), bytes: 256 * seats, part: society }, left));
     }
 }
 

@@ -65,7 +65,7 @@ impl Glimpses {
     }
 
     fn look_at(&mut self, agent: &Agent) -> Result<()> {
-        let mut agent = agent.clone();
+        let mut agent = agent.committed()?;
         agent.follow(false);
         let view = self.view_of(&mut agent)?;
         let earlier = std::mem::replace(&mut self.view, view);

@@ -229,7 +229,7 @@ impl Study<'_> {
                 continue;
             }
             self.lesson.reads.push(Read::Part(Question::Mind(seat)));
-            let mut agent: Agent = mind.agent.clone();
+            let mut agent = mind.agent.committed()?;
             let terms = agent.terms();
             let template = terms.import(what.parcel())?;
             let named = Some(terms.core(template)).filter(|core| action.is_some() && !core.is_variable());

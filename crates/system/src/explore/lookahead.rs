@@ -4,7 +4,7 @@
 //! between them. So each turn that nobody could notice or disturb is taken at once, up to its action. And a percept
 //! that the agent does not react to is left out of its mind, as it will perceive afresh before it looks.
 
-use conatus_engine::{Needs, Package, Result, Turn};
+use conatus_engine::{Needs, Package, Result, Turn, Word};
 use rustc_hash::FxHashSet;
 
 use super::assumptions::{Finding, Habits, Lookahead};
@@ -42,10 +42,18 @@ fn forget_percepts(mind: &mut Mind, habits: &Habits) -> Result<()> {
     if habits.is_short_of_fuel || mind.blocked.iter().any(|&(id, _)| mind.agent.is_guarded(id)) {
         return Ok(());
     }
-    for percept in std::mem::take(&mut mind.percepts) {
-        let is_observed = habits.is_observed(predicate_of(&mut mind.agent, &percept)?);
+    let mut annotated = FxHashSet::default();
+    for percept in &mind.percepts {
         let literal = mind.agent.terms().import(percept.parcel())?;
-        if is_observed || !mind.agent.forget_percept(literal)? {
+        if mind.agent.terms().parts(literal).annotations != Word::NIL {
+            annotated.insert(predicate_of(&mut mind.agent, percept)?);
+        }
+    }
+    for percept in std::mem::take(&mut mind.percepts) {
+        let predicate = predicate_of(&mut mind.agent, &percept)?;
+        let literal = mind.agent.terms().import(percept.parcel())?;
+        // A percept with annotations may keep the belief when this one vanishes.
+        if habits.is_observed(predicate) || annotated.contains(&predicate) || !mind.agent.forget_percept(literal)? {
             mind.percepts.push(percept);
         }
     }
@@ -163,6 +171,9 @@ impl<'a> Study<'a> {
                 self.listener.incidents.extend(thought.listener.incidents);
                 (mind, thoughts) = (thought.mind, thoughts + 1);
             }
+        }
+        if habits.lookahead == Lookahead::Always && mind.agent.line_up_actions() {
+            self.lesson.findings.push((program, Finding::Used(Lookahead::Always, Vec::new())));
         }
         forget_percepts(&mut mind, habits)?;
         let own = encode(&mut mind, details)?;

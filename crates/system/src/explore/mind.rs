@@ -1,5 +1,6 @@
 //! An agent as a part of a state: putting it into a directed system, taking it out, and encoding it.
 
+use conatus_compiler::Verbosity;
 use conatus_engine::{ActionId, Package, Result};
 
 use super::study::text_of;
@@ -22,6 +23,8 @@ pub(super) struct Mind {
     pub(super) tickets: Vec<u32>,
     /// Its random numbers, once it has seeded them.
     pub(super) random: Option<Random>,
+    /// A line that `.log` does not show cannot fail.
+    pub(super) verbosity: Verbosity,
     /// Whether a wait will tell it how much time has passed.
     pub(super) is_timing: bool,
 }
@@ -29,8 +32,8 @@ pub(super) struct Mind {
 impl Mind {
     /// An agent that has perceived nothing, and waits for no action.
     pub(super) fn new(agent: Agent, now: u64) -> Self {
-        let (percepts, blocked, is_resting, tickets, random, is_timing) = Default::default();
-        Mind { agent, now, percepts, blocked, is_resting, tickets, random, is_timing }
+        let (percepts, blocked, is_resting, tickets, random, verbosity, is_timing) = Default::default();
+        Mind { agent, now, percepts, blocked, is_resting, tickets, random, verbosity, is_timing }
     }
     /// The ticks until time alone gives it something to do.
     #[inline]
@@ -46,7 +49,7 @@ impl Mind {
 pub(super) fn seat_mind(system: &mut System, seat: Seat, mind: Mind) {
     let member = &mut system.roster[seat];
     (member.agent, member.is_seeded) = (Some(Box::new(mind.agent)), mind.random.is_some());
-    member.random = mind.random.unwrap_or(member.random);
+    (member.random, member.verbosity) = (mind.random.unwrap_or(member.random), mind.verbosity);
     if let Some(world) = &mut system.world {
         world.seat(seat, &mind.percepts, mind.blocked);
     }
@@ -56,14 +59,21 @@ pub(super) fn unseat_mind(system: &mut System, seat: Seat, now: u64) -> Option<M
     let mut agent = *system.roster.get(seat)?.agent.take()?;
     agent.follow(false);
     let (percepts, blocked) = system.world.as_mut().map(|world| world.unseat(seat)).unwrap_or_default();
-    Some(Mind { percepts, blocked, random: system.roster[seat].seeded_random(), ..Mind::new(agent, now) })
+    let member = &system.roster[seat];
+    Some(Mind {
+        percepts,
+        blocked,
+        random: member.seeded_random(),
+        verbosity: member.verbosity,
+        ..Mind::new(agent, now)
+    })
 }
 
 /// The canonical encoding of a mind, which also gets its tickets. Other agents may hold those, so they are not renumbered.
 pub(super) fn encode(mind: &mut Mind, details: u8) -> Result<Vec<u8>> {
-    let mut key = vec![mind.is_resting.into(), mind.random.is_some().into()];
+    let mut key = vec![mind.is_resting.into(), mind.random.is_some().into(), mind.verbosity as u8];
     key.extend(mind.random.into_iter().flat_map(Random::to_bytes));
-    mind.agent.line_up_actions();
+
     mind.tickets = mind.agent.encode_in_detail(mind.now, details, &mut key)?;
     mind.is_timing = mind.agent.is_timing()?;
     let terms = mind.agent.terms();

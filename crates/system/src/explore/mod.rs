@@ -30,10 +30,11 @@ use conatus_engine::image::{Image, Limit};
 use conatus_engine::{Fault, Needs};
 use conatus_syntax::ast::Term;
 
+pub use crate::mover::Mover;
 pub use formulas::{Topic, built_in, for_each_lookup, is_belief_call};
 pub use story::{Deed, Scene, retell};
 pub use study::Lesson;
-pub use successors::{Expansion, Lack, Mover, Step};
+pub use successors::{Expansion, Lack, Step};
 
 pub use crate::directed::Move;
 use crate::incident::{Incident, Spot};
@@ -138,6 +139,7 @@ impl Space {
         let mut engine = world.as_mut().map_or_else(blank, |world| Ok(world.engine().clone()))?;
         engine.trace();
         let has_events = build.world.as_ref().is_some_and(|shape| shape.has_events);
+        let assumptions = Assumptions::new(merges, crate::tickets::first_details(Image(&build.image)));
         let (memo, unborn, needs, incidents) = Default::default();
         let mut space = Space {
             build,
@@ -151,7 +153,7 @@ impl Space {
             tells_deeds: false,
             tells_overflows: false,
             tells_minds: false,
-            assumptions: Assumptions::new(merges),
+            assumptions,
             catalogue: Catalogue::new(),
             memo,
             unborn,
@@ -169,11 +171,11 @@ impl Space {
         (self.catalogue, self.memo) = (Catalogue::new(), Memo::default());
         let (roster, seats) = (self.founders.without_agents(), self.founders.count());
         let society = Society { roster, seats, directory: Default::default(), notices: Vec::new(), is_stopped: false };
-        let society = Keyed { key: society.key(), part: society, bytes: 0 };
+        let society = Keyed { key: society.key(0), part: society, bytes: 0 };
         catalogue::shelve(&mut self.catalogue.societies, society, &mut self.catalogue.bytes);
         let agents = self.founders.members().filter_map(|(seat, member)| Some((seat, *member.agent.clone()?)));
         let minds = agents.map(|(seat, agent)| {
-            let part = Box::new(Mind::new(agent, 0));
+            let part = Box::new(Mind { verbosity: self.founders[seat].verbosity, ..Mind::new(agent, 0) });
             self.catalogue.number_mind(seat, Keyed { key: Box::default(), part, bytes: 0 })
         });
         self.unborn = State { minds: minds.collect(), ..State::default() };

@@ -180,13 +180,10 @@ impl Teller {
             Happening::Finish(name, id) => {
                 Vec::from_iter(self.open.get(&(name.clone(), *id)).map(|deed| Deed { is_ending: true, ..deed.clone() }))
             }
-            Happening::Event => {
-                let text = notes
-                    .deeds
-                    .first()
-                    .map(|deed| self.show(&deed.action, |terms, event| terms.resolved_argument(event, 1)));
-                Vec::from_iter(text.map(|text| Deed { text, fate: Fate::Done, is_ending: false, spot: None }))
-            }
+            Happening::Event => Vec::from_iter(notes.deeds.first().map(|deed| {
+                let text = self.show(&deed.action, |terms, event| terms.resolved_argument(event, 1));
+                Deed { text, fate: deed.fate, is_ending: false, spot: None }
+            })),
             Happening::Begin | Happening::Wait(_) | Happening::Notice(_) => Vec::new(),
         };
         let [world, beliefs] = self.facts(agent);

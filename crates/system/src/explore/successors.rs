@@ -5,26 +5,12 @@ use super::facts::toggle;
 use super::memo::{Effect, Gap, Operation, Subject};
 use super::state::State;
 use crate::directed::{Happening, Move};
+use crate::mover::Mover;
 use crate::passage::{Passage, Situation};
 use crate::roster::Seat;
 
 /// What stands for the last step once agents have stopped trying the turns that only some draws let them take.
 const GIVEN_UP: u32 = u32::MAX;
-
-/// Who takes a step, as fairness sees it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Mover {
-    /// The agent in this seat.
-    Agent(u32),
-    /// Time passes, or a duration or a notice ends.
-    Clock,
-    /// Time passes although agents can move, as they have overrun their tick.
-    Deadline,
-    /// An event, or anything else that never has to happen.
-    World,
-    /// Nothing has to happen any more, and the state repeats.
-    Nobody,
-}
 
 /// A way from one state to the next.
 #[derive(Clone, Copy, Debug)]
@@ -220,7 +206,7 @@ impl<'a> Expander<'a> {
         if self.space.has_events {
             self.take(Operation::Event, Mover::World, 0, state, next);
         }
-        let is_busy = self.steps.iter().any(|step| step.mover != Mover::World);
+        let is_busy = self.steps.iter().any(|step| matches!(step.mover, Mover::Agent(_) | Mover::Clock));
         let may_wait = catalogue.has_timers || !state.running.is_empty() || !society.notices.is_empty();
         if self.lacks.len() > known || (is_busy && !may_wait) {
             return false;
@@ -314,6 +300,7 @@ impl<'a> Expander<'a> {
                 }
             }
             self.emit(if effect.is_optional { Mover::World } else { mover }, ticks, effect.acts, next);
+            effect.society.iter().for_each(|society| self.emit_endings(&society.1, next));
             self.pending.truncate(earlier);
         }
     }
@@ -351,6 +338,15 @@ impl<'a> Expander<'a> {
             let is_cancelled = operation.seat() == Some(job.seat) && effect.cancelled.contains(&job.id);
             !is_cancelled && operation != Operation::Finish(job.seat, running.job) && !left.contains(&job.seat)
         });
+    }
+
+    #[cold]
+    fn emit_endings(&mut self, seats: &[Seat], state: &State) {
+        for seat in seats {
+            let Some(&Step { ticks, acts, glimpses: [start, end], .. }) = self.steps.last() else { return };
+            self.glimpses.extend_from_within(start as usize..end as usize);
+            self.emit(Mover::Ended(seat.0), ticks, acts, state);
+        }
     }
 
     #[inline(always)]

@@ -5,14 +5,26 @@ use conatus_engine::{Outcome, Result};
 
 use super::actions::failure;
 use super::handle::{Input, Percepts, Performative};
+use super::percepts::News;
 use crate::Agent;
 use crate::observer::Observer;
 use crate::roster::Seat;
 use crate::system::{Ending, System};
 use crate::term::Literal;
 
-fn perceive(agent: &mut Agent, percept: &Literal, is_present: bool) -> Result<()> {
-    percept.import(agent.terms()).and_then(|percept| agent.perceive(percept, is_present))
+fn perceive(agent: &mut Agent, percept: &Literal) -> Result<()> {
+    percept.import(agent.terms()).and_then(|percept| agent.perceive(percept, true))
+}
+
+fn tell(agent: &mut Agent, news: &News) -> Result<()> {
+    match news {
+        News::Appeared(percept) => perceive(agent, percept),
+        News::Vanished(percept, variants) => {
+            let percept = percept.import(agent.terms())?;
+            let variants = variants.iter().map(|variant| variant.import(agent.terms())).collect::<Result<Vec<_>>>()?;
+            agent.withdraw_percept(percept, &variants)
+        }
+    }
 }
 
 impl System {
@@ -85,19 +97,23 @@ impl System {
         let differences = self.outside().percepts.change(change);
         for seat in seats {
             let (Some(member), Some(outside)) = (self.roster.get(seat), &self.outside) else { continue };
-            let is_noticed = |difference: &&_| outside.percepts.is_noticed(&member.name, difference, is_shared);
-            let noticed: Vec<_> = differences.iter().filter(is_noticed).collect();
-            if !noticed.is_empty() {
-                self.hand_over(seat, observer, |agent| {
-                    noticed.iter().try_for_each(|news| perceive(agent, &news.percept, news.is_present))
-                });
+            let news = differences.iter().filter_map(|it| outside.percepts.news(&member.name, it, is_shared));
+            let news: Vec<_> = news.collect();
+            if !news.is_empty() {
+                self.hand_over(seat, observer, |agent| news.iter().try_for_each(|news| tell(agent, news)));
             }
         }
+    }
+
+    /// Takes from a clone the percepts that were for its parent alone.
+    pub(crate) fn withdraw_inherited(&self, parent: &str, mut clone: Agent) -> Result<Agent> {
+        let lost = self.outside.as_ref().map(|outside| outside.percepts.not_inherited(parent, clone.name()));
+        lost.iter().flatten().try_for_each(|news| tell(&mut clone, news)).map(|()| clone)
     }
 
     /// Gives a new agent the percepts that are there already.
     pub(crate) fn show_percepts(&self, name: &str, mut agent: Agent) -> Result<Agent> {
         let mut percepts = self.outside.iter().flat_map(|outside| outside.percepts.of_agent(name));
-        percepts.try_for_each(|percept| perceive(&mut agent, percept, true)).map(|()| agent)
+        percepts.try_for_each(|percept| perceive(&mut agent, percept)).map(|()| agent)
     }
 }

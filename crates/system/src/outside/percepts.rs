@@ -6,18 +6,75 @@ use rustc_hash::FxHashMap;
 use super::handle::Percepts;
 use crate::term::Literal;
 
-/// Each percept under its JSON, as a term with numbers in it cannot be hashed.
-type Set = IndexMap<String, Literal>;
+/// A percept under its JSON, as a term with numbers in it cannot be hashed.
+#[derive(Clone)]
+struct Percept {
+    key: String,
+    /// The key that it has without its annotations.
+    bare: String,
+    literal: Literal,
+}
 
-fn keyed(percept: Literal) -> (String, Literal) {
-    (serde_json::to_string(&percept).unwrap_or_default(), percept)
+impl Percept {
+    fn new(mut literal: Literal) -> Self {
+        let json = |literal: &Literal| serde_json::to_string(literal).unwrap_or_default();
+        let (key, annotations) = (json(&literal), std::mem::take(&mut literal.annotations));
+        let bare = if annotations.is_empty() { key.clone() } else { json(&literal) };
+        Percept { key, bare, literal: Literal { annotations, ..literal } }
+    }
+}
+
+#[derive(Default)]
+struct Set {
+    percepts: IndexMap<String, Percept>,
+    /// The keys of those that have annotations, under their key without them.
+    annotated: FxHashMap<String, Vec<String>>,
+}
+
+impl Set {
+    fn has(&self, percept: &Percept) -> bool {
+        self.percepts.contains_key(&percept.key)
+    }
+
+    fn insert(&mut self, percept: &Percept) -> bool {
+        let is_new = self.percepts.insert(percept.key.clone(), percept.clone()).is_none();
+        if is_new && percept.key != percept.bare {
+            self.annotated.entry(percept.bare.clone()).or_default().push(percept.key.clone());
+        }
+        is_new
+    }
+
+    fn remove(&mut self, key: &str) -> Option<Percept> {
+        let percept = self.percepts.swap_remove(key)?;
+        if let Some(keys) = self.annotated.get_mut(&percept.bare) {
+            keys.retain(|other| other != key);
+            if keys.is_empty() {
+                self.annotated.remove(&percept.bare);
+            }
+        }
+        Some(percept)
+    }
+
+    /// Those that differ from a percept in their annotations at most.
+    fn variants<'a>(&'a self, percept: &'a Percept) -> impl Iterator<Item = &'a Literal> {
+        let keys = self.annotated.get(&percept.bare).into_iter().flatten().chain([&percept.bare]);
+        keys.filter_map(|key| Some(&self.percepts.get(key)?.literal))
+    }
 }
 
 /// A percept that has come into a set, or left it.
 pub(super) struct Difference {
-    key: String,
-    pub(super) percept: Literal,
-    pub(super) is_present: bool,
+    percept: Percept,
+    is_present: bool,
+    /// If it has left, its variants that were still in the set.
+    variants: Vec<Literal>,
+}
+
+/// What an agent is told of a percept.
+pub(super) enum News {
+    Appeared(Literal),
+    /// With its variants that stay.
+    Vanished(Literal, Vec<Literal>),
 }
 
 #[derive(Default)]
@@ -32,7 +89,7 @@ pub(super) type SavedPercepts = Vec<(Option<String>, Vec<String>)>;
 impl PerceptStore {
     pub(super) fn save(&self) -> SavedPercepts {
         let sets = self.private.iter().map(|(name, set)| (Some(name.clone()), set)).chain([(None, &self.shared)]);
-        sets.map(|(agent, set)| (agent, set.keys().cloned().collect())).collect()
+        sets.map(|(agent, set)| (agent, set.percepts.keys().cloned().collect())).collect()
     }
 
     pub(super) fn restore(saved: &SavedPercepts) -> Option<Self> {
@@ -47,29 +104,46 @@ impl PerceptStore {
     /// Makes a change, and gives what it removed and then what it added.
     pub(super) fn change(&mut self, Percepts { agent, clear, remove, add }: Percepts) -> Vec<Difference> {
         let set = agent.map_or(&mut self.shared, |name| self.private.entry(name).or_default());
-        let added: Set = add.into_iter().map(keyed).collect();
+        let added: IndexMap<_, _> = add.into_iter().map(Percept::new).map(|it| (it.key.clone(), it)).collect();
         let doomed: Vec<_> = match clear {
-            true => set.keys().cloned().collect(),
-            false => remove.into_iter().map(|percept| keyed(percept).0).collect(),
+            true => set.percepts.keys().cloned().collect(),
+            false => remove.into_iter().map(|literal| Percept::new(literal).key).collect(),
         };
-        let gone = doomed.iter().filter(|key| !added.contains_key(*key)).filter_map(|key| set.swap_remove_entry(key));
-        let mut differences: Vec<_> =
-            gone.map(|(key, percept)| Difference { key, percept, is_present: false }).collect();
-        for (key, percept) in added {
-            if set.insert(key.clone(), percept.clone()).is_none() {
-                differences.push(Difference { key, percept, is_present: true });
-            }
-        }
+        let gone = doomed.iter().filter(|key| !added.contains_key(*key)).filter_map(|key| {
+            let percept = set.remove(key)?;
+            Some(Difference { variants: set.variants(&percept).cloned().collect(), percept, is_present: false })
+        });
+        let mut differences: Vec<_> = gone.collect();
+        let new = added.into_values().filter(|percept| set.insert(percept));
+        differences.extend(new.map(|percept| Difference { percept, is_present: true, variants: Vec::new() }));
         differences
     }
 
-    /// Whether an agent notices a difference in one of its two sets. It does not if the other has that percept.
-    pub(super) fn is_noticed(&self, agent: &str, difference: &Difference, is_shared: bool) -> bool {
+    /// What an agent notices of a difference in one of its two sets. That is nothing if the other has the percept.
+    pub(super) fn news(&self, agent: &str, difference: &Difference, is_shared: bool) -> Option<News> {
         let other = if is_shared { self.private.get(agent) } else { Some(&self.shared) };
-        !other.is_some_and(|set| set.contains_key(&difference.key))
+        let Difference { percept, is_present, variants } = difference;
+        let staying = variants.iter().chain(other.into_iter().flat_map(|set| set.variants(percept)));
+        (!other.is_some_and(|set| set.has(percept))).then(|| match is_present {
+            true => News::Appeared(percept.literal.clone()),
+            false => News::Vanished(percept.literal.clone(), staying.cloned().collect()),
+        })
+    }
+
+    fn sets_of(&self, name: &str) -> impl Iterator<Item = &Set> + Clone + use<'_> {
+        [&self.shared].into_iter().chain(self.private.get(name))
     }
 
     pub(super) fn of_agent(&self, name: &str) -> impl Iterator<Item = &Literal> {
-        self.shared.values().chain(self.private.get(name).into_iter().flat_map(Set::values))
+        self.sets_of(name).flat_map(|set| set.percepts.values().map(|percept| &percept.literal))
+    }
+
+    /// The percepts of a parent that are not for its clone.
+    pub(super) fn not_inherited(&self, parent: &str, child: &str) -> Vec<News> {
+        let (own, sets) = (self.private.get(parent), self.sets_of(child));
+        let lost =
+            own.into_iter().flat_map(|set| set.percepts.values()).filter(|it| !sets.clone().any(|set| set.has(it)));
+        let staying = |percept| sets.clone().flat_map(|set| set.variants(percept)).cloned().collect();
+        lost.map(|percept| News::Vanished(percept.literal.clone(), staying(percept))).collect()
     }
 }

@@ -71,7 +71,7 @@ pub(super) fn kill(host: &mut TurnHost<'_>, call: &mut Call<'_>) -> Result<bool>
         return host.system.remote_host_of(&name).map_or(Ok(false), refusal);
     };
     if let Some(path) = host.system.belief_file(seat).map(Path::to_owned) {
-        let victim = host.system.roster[seat].agent.as_deref_mut().unwrap_or(call.agent);
+        let victim = host.system.roster[seat].agent.as_deref().unwrap_or(call.agent);
         let text = super::memory::facts(victim);
         let saved = host.system.consult("write", |_| super::memory::write(text, &path))?;
         saved.map_err(|problem| call.complain(problem))?;
@@ -115,9 +115,9 @@ fn refuse_java_classes(call: &mut Call<'_>) -> Result<()> {
 pub(super) fn clone(host: &mut TurnHost<'_>, call: &mut Call<'_>) -> Result<bool> {
     let (name, parent) = (host.system.free_name(&call.text(0)?), &host.system.roster[host.seat]);
     let (birth, verbosity) = (parent.birth.clone(), parent.verbosity);
-    host.system
-        .admit(&name, call.agent.offspring(&name), birth, verbosity)
-        .map_err(|problem| call.complain(problem))?;
+    let clone = call.agent.offspring(&name).and_then(|clone| host.system.withdraw_inherited(call.agent.name(), clone));
+    let seat = host.system.admit(&name, clone, birth, verbosity).map_err(|problem| call.complain(problem))?;
+    host.system.world.iter_mut().for_each(|world| world.inherit(host.seat, seat));
     Ok(true)
 }
 

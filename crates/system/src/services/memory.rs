@@ -18,7 +18,8 @@ fn is_percept(terms: &mut Terms, fact: Word) -> Result<bool> {
 }
 
 /// The agent's facts as source text, without its percepts and the declarations of its keys.
-pub(super) fn facts(agent: &mut Agent) -> Result<String> {
+pub(super) fn facts(agent: &Agent) -> Result<String> {
+    let mut agent = agent.committed()?;
     let (beliefs, mut text) = (agent.beliefs()?, String::new());
     agent.terms().for_each_item(beliefs, |terms, belief| {
         let is_own = terms.text_of(terms.parts(belief).namespace) != "conatus";
@@ -57,7 +58,7 @@ impl System {
             self.build.entries.iter().filter_map(|entry| Some((entry.names().next()?, entry.belief_file.as_ref()?)));
         let save_one = |(name, path): (String, &std::path::PathBuf)| {
             let seat = self.roster.find(name.as_bytes())?;
-            write(facts(self.roster[seat].agent.as_mut()?), path).err()
+            write(facts(self.roster[seat].agent.as_ref()?), path).err()
         };
         kept.filter_map(save_one).collect::<Vec<_>>().into_iter().next().map_or(Ok(()), Err)
     }

@@ -84,6 +84,13 @@ pub enum Refusal {
     },
     /// An agent or the world reached a limit of its own, or could not go on.
     Broken(Incident),
+    /// An agent lost an event or an intention, as it had no slot for it.
+    Overflow {
+        /// Which agent.
+        agent: String,
+        /// The name of the limit.
+        limit: &'static str,
+    },
     /// The agents could not be made.
     NoStart(String),
     /// There are more states than [`Bounds::states`].

@@ -11,8 +11,10 @@ use super::stage::Stage;
 use super::state::{Distinctions, Move, Pace, State};
 use super::{Bounds, Refusal, TraceEnd};
 use crate::incident::{Incident, IncidentKind};
+use crate::mover::Mover;
 use crate::overruns::Overruns;
 use crate::passage::{LAST_TICK, Passage, Situation};
+use crate::roster::Seat;
 
 /// A move whose result is large, or that takes many choices or much fuel, counts as several states. So states that
 /// grow without end reach the limit in about the time that small ones do. An agent weighs a state, besides its bytes.
@@ -151,8 +153,10 @@ impl Search<'_> {
         }
         let (mut is_busy, mut may_move, mut steps) = (false, false, Vec::new());
         for (mover, next) in state.moves_of_agents(self.pace) {
-            let Outcomes { changes, stutters } =
-                self.make_noting(node, &state, next, |to| steps.push((to as u32, mover)))?;
+            let Outcomes { changes, stutters } = self.make_noting(node, &state, next, |to, ended| {
+                let movers = ended.iter().map(|seat| Mover::Ended(seat.0)).chain([Mover::Agent(mover)]);
+                steps.extend(movers.map(|mover| (to as u32, mover)));
+            })?;
             (is_busy, may_move) = (is_busy || (changes && !stutters), may_move || changes);
         }
         let has_events = self.stage.has_events();
@@ -189,7 +193,7 @@ impl Search<'_> {
     }
 
     fn make(&mut self, node: Node, state: &State, next: Move) -> Result<Outcomes, Refusal> {
-        self.make_noting(node, state, next, drop)
+        self.make_noting(node, state, next, |_, _| {})
     }
 
     /// Makes a move with every answer to its choices, and tells of each state to which a loop could so go on.
@@ -198,7 +202,7 @@ impl Search<'_> {
         node: Node,
         state: &State,
         next: Move,
-        mut note: impl FnMut(Node),
+        mut note: impl FnMut(Node, &[Seat]),
     ) -> Result<Outcomes, Refusal> {
         let origin = match (next, self.pace) {
             (Move::Event, Pace::Steps) => Origin::Event,
@@ -208,13 +212,14 @@ impl Search<'_> {
         let mut outcomes = Outcomes::default();
         loop {
             if let Some((labels, after)) = self.stage.attempt(state, next)? {
+                let ended = state.roster.left_by(&after.roster);
                 let to = self.node_of(after)?;
                 if matches!(next, Move::Turn(_)) && to == node && labels.is_empty() && !self.stage.is_still_busy {
                     outcomes.stutters = true;
                 } else {
                     outcomes.changes = true;
                     if self.pace == Pace::Turns || labels.is_empty() {
-                        note(to);
+                        note(to, &ended);
                     }
                     self.graph.add_path(node, origin, labels, to);
                 }

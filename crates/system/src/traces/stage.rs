@@ -5,7 +5,7 @@ use std::mem::take;
 use std::sync::Arc;
 
 use conatus_compiler::Build;
-use conatus_engine::image::Limit;
+use conatus_engine::image::{Image, Limit};
 use conatus_engine::{ActionId, Turn, detail};
 
 use super::host::{Log, MoveHost};
@@ -15,20 +15,31 @@ use crate::host::TurnHost;
 use crate::incident::{Incident, IncidentKind};
 use crate::observer::{Line, Observer};
 use crate::roster::Seat;
-use crate::tickets::{is_made_by, is_stray_reply};
+use crate::tickets::is_stray_reply;
 use crate::turn::TurnGiver;
 use crate::world::{News, World, outcome_of};
 use crate::{Agent, Clock, Ending, Options, System};
 
 /// The incidents of the present move. What agents print is no part of a trace.
 #[derive(Default)]
-struct Incidents(Vec<Incident>);
+struct Incidents {
+    reported: Vec<Incident>,
+    /// The first agent that has lost work for want of a slot.
+    overflow: Option<(String, Limit)>,
+}
 
 impl Observer for Incidents {
     fn print(&mut self, _: Line<'_>) {}
 
     fn report(&mut self, incident: Incident) {
-        self.0.push(incident);
+        self.reported.push(incident);
+    }
+
+    fn overflowed(&mut self, agent: &str, limit: Limit) {
+        // A full stack fails a plan, which may handle that.
+        if limit != Limit::GoalDepth {
+            self.overflow.get_or_insert_with(|| (agent.to_owned(), limit));
+        }
     }
 }
 
@@ -67,6 +78,7 @@ impl Stage {
     /// Gives the distinctions to begin with.
     pub(super) fn begin_search(&mut self, pace: Pace) -> Distinctions {
         self.pace = pace;
+        self.details |= crate::tickets::first_details(Image(&self.system.build.image));
         let is_memory_tight =
             crate::explore::memory_limit(&self.system.build).is_some_and(|limit| limit <= Limit::EXACT_MEMORY);
         if pace == Pace::Turns && is_memory_tight {
@@ -146,9 +158,8 @@ impl Stage {
             .and_then(|result| host.turn.deliver_own_mail(&mut agent, Turn::Idle).map(|_| result));
         self.details |= agent.terms().take_details_read();
         match result {
-            Ok(_) if host.turn.is_leaving => self.system.dismiss(seat),
-            Ok(_) => self.system.roster[seat].agent = Some(agent),
-            Err(fault) => self.system.give_up_on(seat, fault, &mut self.incidents),
+            Ok(_) if !host.turn.is_leaving => self.system.roster[seat].agent = Some(agent),
+            _ => self.system.let_go(seat, agent, result.as_ref().err().copied(), &mut self.incidents),
         }
         result.ok()
     }
@@ -174,11 +185,6 @@ impl Stage {
                 self.details |= detail::MESSAGE_NUMBERS;
             }
         }
-        // The next agent in a seat counts from one again, and may get the reply to an ask of the last.
-        let is_held = |&number: &u32| self.system.roster.members().any(|(seat, _)| is_made_by(number, seat));
-        if !self.log.ledger.tickets.iter().flatten().all(is_held) {
-            self.details |= detail::MESSAGE_NUMBERS;
-        }
     }
 
     fn unblock(&mut self, seat: Seat, id: ActionId) -> Option<()> {
@@ -199,7 +205,8 @@ impl Stage {
         let name = world.attend(|world| world.happen(event, now).and_then(|()| world.event_name(event)))?;
         self.log.listed.push(name.into());
         self.hear_world();
-        (!self.incidents.0.iter().any(|incident| matches!(incident.kind, IncidentKind::Failure { .. }))).then_some(())
+        (!self.incidents.reported.iter().any(|incident| matches!(incident.kind, IncidentKind::Failure { .. })))
+            .then_some(())
     }
 
     fn hear_world(&mut self) {
@@ -241,7 +248,7 @@ impl Stage {
 
     /// A limit or a refusal ends the search, as the traces beyond it are not known.
     fn judge_incidents(&mut self) -> Result<(), Refusal> {
-        let incidents = take(&mut self.incidents.0);
+        let incidents = take(&mut self.incidents.reported);
         if let Some(cause) = self.script.refusal() {
             let spot = incidents.first().and_then(|incident| match &incident.kind {
                 IncidentKind::Warning { spot, .. } => Some(spot.clone()),
@@ -262,6 +269,9 @@ impl Stage {
                 _ => return Err(Refusal::Broken(incident)),
             }
         }
-        Ok(())
+        self.incidents
+            .overflow
+            .take()
+            .map_or(Ok(()), |(agent, limit)| Err(Refusal::Overflow { agent, limit: limit.name() }))
     }
 }

@@ -133,6 +133,7 @@ impl State {
         for seat in seats {
             let random = self.roster[seat].seeded_random();
             output.extend([self.ledger.resting.contains(&seat), random.is_some()].map(u8::from));
+            output.push(self.roster[seat].verbosity as u8);
             output.extend(random.into_iter().flat_map(Random::to_bytes));
             let Some(agent) = &mut self.roster[seat].agent else { continue };
             let numbers = agent.encode_in_detail(self.now, distinctions.details, output)?;
@@ -141,6 +142,7 @@ impl State {
             tickets.extend(numbers);
         }
         self.ledger.tickets = (distinctions.details & detail::MESSAGE_NUMBERS == 0).then_some(tickets);
+        output.extend(self.roster.spent_tickets(distinctions.details).to_le_bytes());
         output.extend(format!("{:?}", self.directory).bytes());
         let Some(world) = &mut self.world else { return Ok(()) };
         world.encode_views(output);

@@ -11,7 +11,7 @@ use super::dependencies::{Dependencies, Key, Reader};
 use super::{NAME, News};
 use crate::Terms;
 use crate::incident::{Incident, IncidentBuilder, IncidentKind, Spot, spot};
-use crate::probe::{Probe, Unexplorable};
+use crate::probe::{Fate, Probe, Unexplorable};
 use crate::random::Random;
 use crate::traces::Script;
 
@@ -89,7 +89,12 @@ impl Host<Growing> for WorldHost {
 
     fn action_ended(&mut self, terms: &mut Terms, action: Word, attempt: Option<(Word, ActionId)>, verdict: Verdict) {
         // An event has no actor to tell, so its failure stays among the news.
-        let Some((actor, id)) = attempt.filter(|&(actor, _)| terms.is_atom(actor)) else { return };
+        let Some((actor, id)) = attempt.filter(|&(actor, _)| terms.is_atom(actor)) else {
+            if let (Some(probe), Verdict::Failed) = (&self.probe, verdict) {
+                probe.notes().deeds.last_mut().into_iter().for_each(|event| event.fate = Fate::Failed);
+            }
+            return;
+        };
         let mut reason = String::new();
         if let (Verdict::Failed, Some(News::Incident(incident))) = (verdict, self.news.last()) {
             reason = self.reason(incident);

@@ -8,6 +8,7 @@ mod exploring;
 mod host;
 mod percepts;
 mod saving;
+mod variants;
 mod waiting;
 mod wiring;
 

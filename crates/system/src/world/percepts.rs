@@ -7,9 +7,10 @@ use conatus_engine::{Package, Parts, Result, Word};
 use rustc_hash::FxHashMap;
 
 use super::dependencies::Reader;
+use super::variants::Variants;
 use super::{News, World};
-use crate::Agent;
 use crate::roster::Seat;
+use crate::{Agent, Terms};
 
 /// The answers of one clause.
 pub(super) type Answers = Arc<[Package]>;
@@ -20,13 +21,15 @@ pub(super) struct View {
     pub(super) answers: Vec<Answers>,
     /// How often each percept is among the answers.
     counts: FxHashMap<Package, u32>,
+    /// It is made when it is first needed.
+    variants: Option<Variants>,
     /// The clauses that may have other answers now.
     pub(super) stale: Vec<usize>,
 }
 
 impl View {
     pub(super) fn new(clauses: usize) -> Self {
-        View { answers: vec![Answers::default(); clauses], counts: FxHashMap::default(), stale: (0..clauses).collect() }
+        View { answers: vec![Answers::default(); clauses], stale: (0..clauses).collect(), ..View::default() }
     }
 
     /// A view in which these have been perceived.
@@ -61,6 +64,37 @@ impl View {
         }
         [vanished, appeared]
     }
+
+    /// Takes new answers, and tells the agent what has vanished and then what has appeared, each in term order.
+    fn show(&mut self, news: Vec<(usize, Answers)>, agent: &mut Agent, scratch: &mut Terms) -> Result<()> {
+        let mut variants = self.variants.take().map_or_else(|| Variants::of(scratch, self.counts.keys()), Ok)?;
+        let [vanished, appeared] = self.update(news);
+        let mut sorted = import_sorted(agent.terms(), &vanished)?;
+        // One without annotations comes before its variants, so it has been dealt with if it has vanished.
+        while let Some(percept) = agent.terms().next_item(&mut sorted) {
+            let stays = |bare: &Package| self.counts.contains_key(bare) && !appeared.contains(bare);
+            let left = variants.remove(agent.terms(), percept, stays)?;
+            let left = import_all(agent.terms(), &left)?;
+            agent.withdraw_percept(percept, &left)?;
+        }
+        let mut sorted = import_sorted(agent.terms(), &appeared)?;
+        while let Some(percept) = agent.terms().next_item(&mut sorted) {
+            variants.insert(agent.terms(), percept)?;
+            agent.perceive_in_order(percept)?;
+        }
+        self.variants = Some(variants);
+        Ok(())
+    }
+}
+
+fn import_all(terms: &mut Terms, percepts: &[Package]) -> Result<Vec<Word>> {
+    percepts.iter().map(|percept| terms.import(percept.parcel())).collect()
+}
+
+fn import_sorted(terms: &mut Terms, percepts: &[Package]) -> Result<Word> {
+    let percepts = import_all(terms, percepts)?;
+    let list = terms.list(&percepts)?;
+    terms.sorted(list, false)
 }
 
 impl World {
@@ -89,7 +123,7 @@ impl World {
                 let text = terms.text_of(text).to_owned();
                 return Err(terms.complain(format_args!("the percept {text} is not a literal without variables")));
             }
-            terms.export(percept, |_, parcel| answers.push(Package::new(parcel)))
+            terms.canonical_package(percept).map(|percept| answers.push(percept))
         })?;
         Ok(answers.into())
     }
@@ -108,7 +142,7 @@ impl World {
         }
     }
 
-    /// Tells an agent what has vanished and what has appeared since it last perceived, each in term order.
+    /// Tells an agent what has changed since it last perceived.
     pub(super) fn perceive(&mut self, seat: Seat, agent: &mut Agent) -> Result<()> {
         let Some(stale) = self.members.get_mut(&seat).map(|member| std::mem::take(&mut member.view.stale)) else {
             return Ok(());
@@ -131,15 +165,13 @@ impl World {
         let Some(view) = self.members.get_mut(&seat).map(|member| &mut member.view) else { return Ok(()) };
         view.stale = restless;
         news.retain(|(clause, answers)| view.answers[*clause] != *answers);
-        for (percepts, present) in view.update(news).into_iter().zip([false, true]) {
-            let terms = agent.terms();
-            let percepts = percepts.iter().map(|percept| terms.import(percept.parcel())).collect::<Result<Vec<_>>>()?;
-            let list = terms.list(&percepts)?;
-            let mut sorted = terms.sorted(list, false)?;
-            while let Some(percept) = agent.terms().next_item(&mut sorted) {
-                agent.perceive_in_order(percept, present)?;
-            }
-        }
-        Ok(())
+        if news.is_empty() { Ok(()) } else { view.show(news, agent, self.agent.terms()) }
+    }
+
+    /// A clone has perceived what its parent has.
+    pub(crate) fn inherit(&mut self, parent: Seat, child: Seat) {
+        let Some(view) = self.members.get(&parent).map(|member| member.view.clone()) else { return };
+        let stale = (0..self.shared.len()).collect();
+        self.members.entry(child).and_modify(|member| member.view = View { stale, ..view });
     }
 }

@@ -1,5 +1,6 @@
 //! Systems that are given as a graph, so that their fair runs can be listed without the checker.
 
+use conatus_system::explore::{Fate, Scene};
 use conatus_verify::{Fairness, Settings, Verdict};
 use fastrand::Rng;
 
@@ -87,7 +88,8 @@ fn verdicts_agree_with_a_direct_evaluation() {
             let states = facts_after(scenes, facts(0));
             let number = |position: usize| (0..STATES).find(|&state| states[position] == facts(state)).unwrap();
             let (mut path, mut back) = (Vec::new(), 0);
-            for (position, scene) in scenes.iter().enumerate().filter(|(_, scene)| !scene.deeds.is_empty()) {
+            let acts = |scene: &Scene| scene.deeds.iter().any(|deed| deed.fate == Fate::Done);
+            for (position, scene) in scenes.iter().enumerate().filter(|(_, scene)| acts(scene)) {
                 let edge = (&*scene.agent, number(position - 1), number(position));
                 path.push(*graph.0.iter().find(|&&own| own == edge).unwrap_or_else(|| panic!("{edge:?}: {context}")));
                 back += usize::from(trace.loop_start.is_none_or(|start| position < start));

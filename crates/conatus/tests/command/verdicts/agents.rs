@@ -1,0 +1,76 @@
+//! Messages, and agents that come and go.
+
+use super::{SAY, assert_says, on, verdict};
+use crate::support::{conatus_in, folder_with};
+
+#[test]
+fn a_program_that_only_passes_an_identifier_back_is_finite() {
+    let asker = "!g. +!g <- .send(b, askOne, p(_), p(X)); -+got(X); !g.";
+    let folder =
+        folder_with(&[("a.asl", asker), ("b.asl", "+!kqml_received(S, askOne, _, Id) <- .send(S, tell, p(1), Id).")]);
+    let outcome = conatus_in(folder.path(), &["verify", "a.asl", "b.asl", "-q", "A[] not believes(a, got(2))"]);
+    assert_eq!(verdict(&outcome), "holds");
+}
+
+#[test]
+fn a_notice_comes_after_the_initial_goals() {
+    let victim =
+        "!g. +!g <- +x; .wait(1). +jag_shutting_down(_) : x <- say(after). +jag_shutting_down(_) <- say(before).";
+    let world = "action say(X) <- +said(X); .print(X).";
+    for notice in [".kill_agent(b, 5)", ".stopMAS(5)"] {
+        let agents = [&format!("!g. +!g <- {notice}."), victim];
+        assert_eq!(on(&agents, world, &["run", "--clock", "virtual"]).stdout, "[world] after\n");
+        assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "A<> said(after)"])), "holds");
+    }
+}
+
+#[test]
+fn an_agent_takes_no_reply_that_is_meant_for_an_earlier_one_of_its_name() {
+    let folder = folder_with(&[
+        ("a.asl", "!g. +!g <- .send(b, askOne, x(_), _, 2); .kill_agent(a)."),
+        ("b.asl", "+?x(1) <- .wait(4). +?y(2) <- .wait(4)."),
+        ("c.asl", r#"!g. +!g <- .wait(3); .create_agent(a, "heir.asl")."#),
+        ("heir.asl", "!g. +!g <- .send(b, askOne, y(_), R, 9); R =.. [Name, _]; say(Name)."),
+        ("w.world", "action say(X) <- +said(X); .print(X)."),
+    ]);
+    let output = |command: &[&str]| {
+        conatus_in(folder.path(), &[command, &["a.asl", "b.asl", "c.asl", "--world", "w.world"]].concat()).stdout
+    };
+    assert_eq!(output(&["run", "--clock", "virtual"]), "[world] y\n");
+    assert_eq!(output(&["traces"]), "ok: a:say(y)\n");
+    assert!(output(&["verify", "-q", "A<> said(y)"]).starts_with("holds"));
+}
+
+#[test]
+fn a_message_may_come_after_its_receiver_is_created() {
+    let agents = [r#"!g. +!g <- .create_agent(k, "c.asl")."#, "!g. +!g <- .send(k, tell, x).", "+x <- got."];
+    assert_eq!(verdict(&on(&agents, "action got.", &["verify", "-q", "A[] not did(k, got)"])), "fails");
+}
+
+#[test]
+fn an_identifier_is_the_atom_that_spells_it() {
+    let receiver = "+!kqml_received(_, tell, _, Id) <- +Id; ?mid1; Id = mid1; !Id. +!mid1 <- say(found).";
+    assert_says(&["!g. +!g <- .send(b, tell, p).", receiver], SAY, "found");
+}
+
+#[test]
+fn an_agent_that_is_killed_is_owed_no_move() {
+    let killer = r#"!l. +!l : .kill_agent(c) & .create_agent(c, "c.asl") <- nop; !l."#;
+    let (agents, world) = ([killer, killer, "!g. +!g <- hit."], "action nop. action hit. action bark.");
+    for fairness in ["weak", "strong"] {
+        assert_eq!(verdict(&on(&agents, world, &["verify", "--fairness", fairness, "-q", "A<> did(c, hit)"])), "fails");
+    }
+    let agents = [&format!("{killer} !w. +!w <- .wait(3); bark."), killer, "!g. +!g <- .stopMAS."];
+    assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "A[] not did(a, bark)"])), "fails");
+}
+
+#[test]
+fn an_identifier_finds_its_atom_in_an_index() {
+    for atom in ["A = mid1", r#".concat("mi", "d1", Text); .term2string(A, Text)"#] {
+        let agent = format!(
+            "!g. +!g <- {atom}; +f(A); for (.range(I, 1, 20)) {{ +f(I) }}; .send(a, tell, x).
+            +!kqml_received(_, tell, _, Id) <- .count(f(Id), N); say(N)."
+        );
+        assert_says(&[&agent], SAY, "1");
+    }
+}

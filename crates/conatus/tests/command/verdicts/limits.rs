@@ -1,0 +1,112 @@
+//! Fuel, memory, mail and the other limits.
+
+use super::{SAY, assert_says, on, verdict};
+use crate::support::{conatus_in, folder_with};
+
+#[test]
+fn the_checker_has_the_mail_limit_of_a_run() {
+    let sender = "!g. +!g <- .send([b, b, b], tell, p). -!g <- .print(refused); +refused.";
+    let folder = folder_with(&[("a.asl", sender), ("b.asl", "")]);
+    for (most, is_refused) in [("2", true), ("9", false)] {
+        let with = |arguments: &[&str]| {
+            conatus_in(folder.path(), &[arguments, &["a.asl", "b.asl", "--max-mail", most]].concat())
+        };
+        assert_eq!(with(&["run"]).stdout.contains("refused"), is_refused);
+        assert_eq!(verdict(&with(&["verify", "-q", "E<> believes(a, refused)"])) == "holds", is_refused);
+    }
+}
+
+#[test]
+fn an_idle_agent_needs_no_fuel() {
+    let with_least_fuel = |agents: &[&str], query| on(agents, "", &["verify", "--fuel", "1", "-q", query]);
+    assert_eq!(verdict(&with_least_fuel(&["!g. +!g <- .wait(never)."], "A[] not deadlock")), "fails");
+    let agents = ["", "!g. +!g <- .send(a, askOne, p, A, 3); .print(A); +got(A)."];
+    assert_eq!(on(&agents, "", &["run", "--fuel", "1", "--clock", "virtual"]).stdout, "[b] false\n");
+    assert_eq!(verdict(&with_least_fuel(&agents, "E<> believes(b, got(false))")), "holds");
+}
+
+#[test]
+fn a_limit_of_the_world_is_an_overflow() {
+    let world = "action n. action on <- +on. percept lit(X) : on & .range(X, 1, 100).";
+    let outcome = on(&["!g. +!g <- on; n."], world, &["verify", "--limit", "work=50", "-q", "A[] not overflow"]);
+    assert_eq!(verdict(&outcome), "fails");
+}
+
+#[test]
+fn bounds_include_the_turn_in_which_an_agent_ends_itself() {
+    let outcome = on(&["!g. +!g <- !h; .kill_agent(a). +!h <- !k; true. +!k <- true."], "", &["verify", "--bounds"]);
+    assert!(outcome.stdout.contains("intentions 1, goal-depth 3"), "{outcome:?}");
+}
+
+#[test]
+fn an_idle_agent_that_is_over_its_memory_limit_is_left_alone() {
+    let agents = ["!g. +!g <- .wait(10); ok.", "!g. +!g <- .wait(2); on; .wait(2); off."];
+    let world = "action ok <- +ok; .print(ok). action on <- +on. action off <- -on.
+        percept p(I) : on & .my_name(a) & .range(I, 1, 100).";
+    assert_eq!(on(&agents, world, &["run", "--limit", "memory=1000", "--clock", "virtual"]).stdout, "[world] ok\n");
+    assert_eq!(verdict(&on(&agents, world, &["verify", "--limit", "memory=1000", "-q", "A[] not ok"])), "fails");
+}
+
+#[test]
+fn mail_must_find_room_beside_the_initial_beliefs() {
+    let sender = "!g. +!g <- .findall(I, .range(I, 1, 30), L); .send(b, tell, big(L)); say(sent). -!g <- say(refused).";
+    let receiver = String::from_iter((0..40).map(|number| format!("fact({number}, f({number})). ")));
+    let (agents, world) = ([sender, &receiver], "action say(X) <- +said(X); .print(X).");
+    let mut said = std::collections::BTreeSet::new();
+    for limit in ["memory=600", "memory=1000", "memory=4000"] {
+        let word = on(&agents, world, &["run", "--clock", "virtual", "--limit", limit]).stdout.replace("[world] ", "");
+        let query = format!("E<> said({word})");
+        assert_eq!(
+            verdict(&on(&agents, world, &["verify", "--limit", limit, "-q", &query])),
+            "holds",
+            "{limit} {word}"
+        );
+        said.insert(word);
+    }
+    assert_eq!(said.len(), 2);
+}
+
+#[test]
+fn no_query_sees_half_of_an_agents_own_action() {
+    let agent = ["x. action own <- +y; -x. !g. +!g <- own."];
+    for fuel in ["1", "2", "3", "4", "1000"] {
+        let answer = |query| on(&agent, "", &["verify", "--fuel", fuel, "-q", query]);
+        assert_eq!(verdict(&answer("E<> believes(a, x & y)")), "fails", "{fuel}");
+        assert_eq!(verdict(&answer("A<> believes(a, y & not x)")), "holds", "{fuel}");
+    }
+}
+
+#[test]
+fn a_limit_in_a_waiting_formula_fails_the_plan() {
+    for plan in [
+        "+!g <- .wait(go & deep(1)).",
+        "+!g <: go & deep(1) <- .wait(9).",
+        "+!g <- preserve (not (go & deep(1))) { .wait(9) }.",
+    ] {
+        let agent = format!("deep(N) :- deep(N + 1) & true. !g. !h. +!h <- .wait(1); +go. {plan}");
+        let handled = format!("{agent} -!g[error(E)] <- .print(E).");
+        let with = |agent: &str, command: &[&str]| on(&[agent], "", &[command, &["--limit", "rule-depth=50"]].concat());
+        assert_eq!(with(&agent, &["run", "--clock", "virtual"]).status, 3, "{plan}");
+        assert_eq!(with(&handled, &["run", "--clock", "virtual"]).stdout, "[a] limit_reached\n", "{plan}");
+        assert_eq!(verdict(&with(&agent, &["verify", "-q", "A[] not overflow"])), "fails", "{plan}");
+        assert_eq!(verdict(&with(&handled, &["verify", "-q", "A[] not overflow"])), "holds", "{plan}");
+    }
+}
+
+#[test]
+fn the_level_of_a_log_is_a_part_of_a_state() {
+    for (level, expected) in [(1, "hidden"), (2, "failed")] {
+        let agent = format!(
+            "!g. +!g <- .verbose({level}); nop; !log(R); say(R). +!log(hidden) <- X = f(X); .log(fine, X). -!log(failed)."
+        );
+        assert_says(&[&agent], &format!("action nop. {SAY}"), expected);
+    }
+}
+
+#[test]
+fn traces_has_the_status_of_a_run_that_overflows() {
+    for command in ["run", "traces"] {
+        let outcome = on(&["!g. !h. !i. +!g. +!h. +!i."], "", &[command, "--limit", "events=1"]);
+        assert!(outcome.status == 3 && outcome.stderr.contains("events limit"), "{outcome:?}");
+    }
+}

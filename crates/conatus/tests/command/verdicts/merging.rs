@@ -1,0 +1,54 @@
+//! Programs whose turns must not be taken ahead.
+
+use super::{SAY, assert_says, on, verdict};
+
+const STEPS: &str = "A = 1; A = 1; A = 1; A = 1; A = 1";
+const WORLD: &str = "action nop. action slow <- .wait(2).";
+
+/// Asserts that what a run says is among what the checker finds, and that merging changes no verdict about it.
+#[track_caller]
+fn assert_found(agent: &str, flags: &[&str]) {
+    let (agent, world) = (agent.replace("STEPS", STEPS), format!("{WORLD} {SAY}"));
+    let with = |command: &[&str]| on(&[&agent], &world, &[command, flags].concat());
+    let said = with(&["run", "--clock", "virtual"]).stdout.replace("[world] ", "");
+    assert_eq!(verdict(&with(&["verify", "-q", &format!("A[] not said({said})")])), "fails", "{agent}");
+    // A query that can tell when there is no deadlock has nothing merged.
+    let [merged, plain] =
+        ["false", "deadlock & not deadlock"].map(|more| with(&["verify", "-q", &format!("A<> said({said}) | {more}")]));
+    assert_eq!(verdict(&merged), verdict(&plain), "{agent}");
+}
+
+#[test]
+fn branches_keep_their_order_beside_an_action() {
+    let race = format!("!g. +!g <- ((nop; .wait(3); X = 1) ||| ({STEPS}; .wait(3); X = 2)); say(X).");
+    assert_says(&[&race], &format!("{WORLD} {SAY}"), "1");
+    assert_found("!g. +!g <- ((slow; .wait(3); X = 1) ||| (.wait(2); STEPS; .wait(3); X = 2)); say(X).", &[]);
+    assert_found("!g. +!g <- ((slow; X = 1) |&| (.wait(2); STEPS; X = 2)); say(X).", &[]);
+}
+
+#[test]
+fn intentions_share_more_than_beliefs() {
+    assert_found("!g. !h. +!g <- .wait(2); STEPS; .signal({+z}). +!h <- slow; .wait({+z}); say(heard).", &[]);
+    assert_found("!g. !h. +!g <- .wait(2); STEPS; !z. +!z. +!h <- slow; .wait({+!z}); say(heard).", &[]);
+    assert_found(
+        "!g. !h. +!g <- .set_random_seed(1); .wait(2); STEPS; .choose(X, [1, 2, 3, 4, 5, 6]); say(X).
+        +!h <- slow; .choose(_, [1, 2, 3]).",
+        &[],
+    );
+    let agent = format!("!g. !h. +!g <- .wait(2); {STEPS}; {STEPS}. +!h <- slow; !!z; .wait(1). +!z.");
+    assert_eq!(
+        verdict(&on(&[&agent], WORLD, &["verify", "--limit", "intentions=2", "-q", "A[] not overflow"])),
+        "fails"
+    );
+}
+
+#[test]
+fn strong_fairness_counts_a_turn_that_nobody_sees() {
+    let world = "action go when p <- +gone. action on <- +p. action off <- -p. action flip <- if (z) { -z } else { +z }. percept z.";
+    for agents in [
+        ["!g. !l. +!g <- go. +!l <- .wait(1); !l.", "!l. +!l <- on; off; .wait(1); !l."],
+        ["!g. +!g <- go.", "!l. +!l <- on; off; flip; !l."],
+    ] {
+        assert_eq!(verdict(&on(&agents, world, &["verify", "--fairness", "strong", "-q", "A<> gone"])), "fails");
+    }
+}

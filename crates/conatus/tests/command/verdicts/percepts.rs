@@ -1,0 +1,76 @@
+//! What an agent believes of what it perceives.
+
+use super::{SAY, assert_says, on, verdict};
+
+#[test]
+fn a_query_sees_a_percept_however_it_is_looked_up() {
+    for query in ["E<> X = lit & X", "E<> .belief(lit)", "E<> .count(lit[source(percept)], 1)"] {
+        let outcome = on(&["!g. +!g <- on."], "action on <- +on. percept lit : on.", &["verify", "-q", query]);
+        assert_eq!(verdict(&outcome), "holds", "{query}");
+    }
+}
+
+#[test]
+fn a_percept_that_nothing_reads_costs_the_fuel_of_a_run() {
+    let outcome = on(&["!g. +!g <- .wait(y)."], "p. percept p.", &["verify", "--fuel", "1", "-q", "A<> deadlock"]);
+    assert_eq!(verdict(&outcome), "holds");
+}
+
+#[test]
+fn a_belief_that_poses_as_a_percept_keeps_its_place() {
+    let agent = "!g. +!g <- put(1); +p(3)[source(percept)]; nop; .findall(X, p(X), All); say(All).";
+    let world = "percept p(X). action put(X) <- +p(X). action nop. action say(X) <- +said(X); .print(X).";
+    assert_eq!(on(&[agent], world, &["run"]).stdout, "[world] [3,1]\n");
+    assert_eq!(verdict(&on(&[agent], world, &["verify", "-q", "A<> said([3, 1])"])), "holds");
+}
+
+#[test]
+fn the_checker_has_the_beliefs_of_a_run_where_percepts_have_annotations() {
+    for (beliefs, step, percepts, asked) in [
+        ("", "off", "percept p[x] : true. percept p : on.", "p"),
+        ("p[y].", "-p[x]", "percept p[x] : on.", "p[x]"),
+        ("p(f[x]).", "off", "percept p(f) : on. percept p(f[x]) : on.", "p(_)[source(percept)]"),
+    ] {
+        let agent = format!("{beliefs} !g. +!g <- nop; {step}; nop; nop; .count({asked}, N); say(N).");
+        let world = format!("on. {percepts} action nop. action off <- -on. action say(N) <- +said(N); .print(N).");
+        let said = on(&[&agent], &world, &["run"]).stdout.replace("[world] ", "");
+        assert_eq!(
+            verdict(&on(&[&agent], &world, &["verify", "-q", &format!("A<> said({said})")])),
+            "holds",
+            "{agent}"
+        );
+    }
+}
+
+#[test]
+fn a_belief_stays_while_any_of_its_percepts_does() {
+    for (first, second, expected) in [
+        ("p[x]", "p[y]", "[[source(percept),y]]"),
+        ("p", "p[y]", "[[source(percept),y]]"),
+        ("p[x]", "p", "[[source(percept)]]"),
+        ("p[x, y]", "p[y]", "[[source(percept),y]]"),
+        ("p", "p[source(percept)]", "[[source(percept)]]"),
+    ] {
+        let world =
+            format!("on(1). on(2). percept {first} : on(1). percept {second} : on(2). action off(N) <- -on(N). {SAY}");
+        let agent = "!g. +!g <- off(1); .findall(A, p[|A], Left); off(2); .count(p, 0); say(Left).";
+        assert_says(&[agent], &world, expected);
+        assert_says(&["!g. +!g <- off; .count(p, N); say(N)."], &format!("{world} action off <- -on(1); -on(2)."), "0");
+    }
+}
+
+#[test]
+fn a_percept_is_the_same_whether_its_string_is_written_or_computed() {
+    let world =
+        format!(r#"on. percept p("ab") : on. percept p(S) : not on & .concat("a", "b", S). action off <- -on. {SAY}"#);
+    assert_says(&["!g. +!g <- off; .wait(1); .count(lost, N); say(N). -p(_) <- +lost."], &world, "0");
+}
+
+#[test]
+fn a_clone_loses_the_percepts_that_it_does_not_have() {
+    let agent = "!g. +!g <- .clone(twin); off; .send(twin, achieve, look). +!look <- .findall(X, p(X), All); say(All).";
+    let world = format!(
+        "on. percept p(old) : on. percept p(own) : .my_name(a). percept p(all) : true. action off <- -on. {SAY}"
+    );
+    assert_says(&[agent], &world, "[all]");
+}

@@ -1,0 +1,88 @@
+//! When time passes, on either clock and in the checker.
+
+use super::{on, verdict};
+use crate::support::folder_with;
+
+#[cfg(unix)]
+#[test]
+fn a_host_that_was_asleep_keeps_the_order_and_fires_no_burst() {
+    use std::io::{BufRead, BufReader};
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let source =
+        "!g. !h. +!g <- for (.range(_, 1, 6)) { .print(system.time); .wait(40) }. +!h <- .wait(210); .print(late).";
+    let folder = folder_with(&[("a.asl", source)]);
+    let mut command = crate::support::command_in(folder.path(), &["run", "a.asl"]);
+    let mut child = command.stdout(std::process::Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(|line| line.unwrap()[4..].to_owned());
+    let first = lines.next();
+    kill_process(Pid::from_child(&child), Signal::STOP).unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(400));
+    kill_process(Pid::from_child(&child), Signal::CONT).unwrap();
+    let mut lines = Vec::from_iter(first.into_iter().chain(lines));
+    assert!(child.wait().unwrap().success());
+    assert_eq!(lines.pop().unwrap(), "late");
+    let times = Vec::from_iter(lines.iter().map(|line| line.parse::<u64>().unwrap()));
+    assert!(times.len() == 6 && times.windows(2).all(|pair| pair[1] >= pair[0] + 40), "{times:?}");
+}
+
+#[test]
+fn any_number_of_ticks_can_pass_in_a_long_loop_that_ends() {
+    let agents = ["!g. +!g <- for (.range(_, 1, 1100)) { n }; finish.", "!g. +!g <- .wait(5); bark."];
+    let world = "action n. action finish <- +finished. action bark <- +barked.";
+    assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "A[] (barked -> finished)"])), "fails");
+    assert!(on(&agents, world, &["traces", "--bound", "2000"]).stdout.contains("b:bark a:finish"));
+}
+
+#[test]
+fn a_wait_takes_the_ticks_of_a_long_turn_on_either_clock() {
+    let waiter = "!g. !h. +!g <- .wait(p, 100, E); .print(E). +!h <- .wait(1); +p.";
+    let with_long_test = format!("{waiter} !k. +!k <- .wait(p & .count(.range(_, 1, 55000), _)).");
+    let timer = "!g. +!g <- .wait(p, -1, E); .print(E).";
+    let worker = "!g. +!g <- .count(.range(_, 1, 55000), _); .send(a, tell, p).";
+    for agents in [&[&*with_long_test][..], &[timer, worker]] {
+        let [real, simulated] = ["real", "virtual"].map(|clock| on(agents, "", &["run", "--clock", clock]).stdout);
+        assert!(real == simulated && ["[a] 5\n", "[a] 6\n"].contains(&&*real), "{real} {simulated}");
+    }
+}
+
+#[test]
+fn a_timed_wait_without_a_deadline_can_tell_an_overrun() {
+    let timer = "!g. +!g <- .wait(go, -1, T); if (T > 0) { late }.";
+    let (world, busy) = ("action nop. action late <- +late.", |rounds| {
+        format!("!g. +!g <- for (.range(_, 1, {rounds})) {{ nop }}; .send(b, tell, go).")
+    });
+    for (rounds, expected) in [(20, "holds"), (1100, "fails")] {
+        assert_eq!(verdict(&on(&[&busy(rounds), timer], world, &["verify", "-q", "A[] not late"])), expected);
+    }
+    let polling = "!g. +!g <- while (not never) { nop }.";
+    let outcome = on(&[polling, timer], world, &["traces", "--bound", "2"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("times a wait without a deadline"), "{outcome:?}");
+}
+
+#[test]
+fn traces_refuses_a_percept_that_reads_the_clock() {
+    let outcome =
+        on(&["+late <- say.", "!g. +!g <- .wait(6); say."], "percept late : system.time > 3. action say.", &["traces"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("a percept that reads the clock"), "{outcome:?}");
+}
+
+#[test]
+fn a_long_timeout_leaves_the_elapsed_time_right() {
+    for (timeout, wait, expected) in [("5e9", "5", "5"), ("1e300", "5", "5"), ("5e9", "6e9", "1")] {
+        let agent =
+            format!("!g. !h. +!g <- .wait({{+p}}, {timeout}, E); .print(E mod 4999999999). +!h <- .wait({wait}); +p.");
+        assert_eq!(on(&[&agent], "", &["run", "--clock", "virtual"]).stdout, format!("[a] {expected}\n"));
+    }
+}
+
+#[test]
+fn no_run_goes_past_the_last_tick() {
+    let agent = ["!g. +!g <- .wait(1e300); .wait(1e300); .print(beyond)."];
+    assert_eq!(on(&agent, "", &["run", "--clock", "virtual"]).stdout, "");
+    for command in [&["traces"][..], &["verify", "-q", "A[] true"]] {
+        let outcome = on(&agent, "", command);
+        assert!(outcome.status == 2 && outcome.stderr.contains("2^63 ticks"), "{outcome:?}");
+    }
+}

@@ -1,0 +1,58 @@
+//! The facts, rules and events of a world.
+
+use super::{on, verdict};
+
+#[test]
+fn a_run_goes_on_while_some_draw_would_let_an_event_happen() {
+    let printed = |condition: &str, more: &[&str]| {
+        let world = format!("event e : {condition} & not bad <- +bad; .print(bad).");
+        on(&["!g. +!g."], &world, &[&["run", "--clock", "virtual", "--event-rate", "1"], more].concat()).stdout
+    };
+    for seed in ["1", "2", "3", "4"] {
+        assert_eq!(printed(".choose(X, [1, 2, 3, 4]) & X == 4", &["--seed", seed]), "[world] bad\n");
+    }
+    assert_eq!(printed("system.time > 50", &["--until", "200"]), "[world] bad\n");
+    assert_eq!(printed("system.time < 0", &[]), "");
+}
+
+#[test]
+fn a_call_of_a_java_class_is_refused_with_its_line() {
+    let outcome = on(&["!g.\n+!g <- pkg.foo(1)."], "", &["verify", "-q", "A[] true"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("a.asl:2 calls an internal action"), "{outcome:?}");
+}
+
+#[test]
+fn no_effect_can_tell_in_which_order_a_world_came_by_its_facts() {
+    for (clause, expected) in [
+        ("take(X) <- -q(X)", "1"),
+        ("take(X) : .belief(q(X))", "1"),
+        ("take(X) : F = q(X) & F", "1"),
+        ("take(X) <- -+q(9); ?q(X)", "2"),
+        ("take(X) : .findall(N, q(N), X)", "[1,2,3,0]"),
+        ("take(X) : d(X)", "1"),
+    ] {
+        let world = format!(
+            "q(0) :- true. d(X) -< q(X) & X > 0. action put(X) <- +q(X). action add(X) <- .assertz(q(X)).
+            action {clause}. action say(X) <- +said(X); .print(X)."
+        );
+        for start in ["put(1); put(2); put(3)", "put(3); put(1); add(2)", "add(2); add(3); add(1)"] {
+            let agent = format!("!g. +!g <- {start}; take(X); say(X).");
+            assert_eq!(on(&[&agent], &world, &["run"]).stdout, format!("[world] {expected}\n"), "{clause}: {start}");
+            assert_eq!(verdict(&on(&[&agent], &world, &["verify", "-q", &format!("A<> said({expected})")])), "holds");
+        }
+    }
+}
+
+#[test]
+fn a_world_tries_its_rules_in_order() {
+    let world = "l(X) :- X = 2. l(X) :- X = 3. l(X) :- X = 1. l(7). action show : .findall(X, l(X), L) <- .print(L).";
+    assert_eq!(on(&["!g. +!g <- show."], world, &["run"]).stdout, "[world] [7,2,3,1]\n");
+}
+
+#[test]
+fn an_event_that_fails_is_no_way_out_of_a_deadlock() {
+    let (agent, world) = (["!g. +!g <- .wait(p)."], "percept p. event spoil <- +p; 1 > 2.");
+    assert_eq!(verdict(&on(&agent, world, &["verify", "-q", "A[] not deadlock"])), "fails");
+    let outcome = on(&agent, world, &["run", "--clock", "virtual", "--event-rate", "1", "--until", "9"]);
+    assert!(outcome.stderr.contains("event spoil") && !outcome.stderr.contains("{event}"), "{outcome:?}");
+}

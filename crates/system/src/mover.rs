@@ -1,0 +1,26 @@
+//! Who takes a step, as fairness sees it.
+
+/// The one who takes a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Mover {
+    /// The agent in this seat.
+    Agent(u32),
+    /// The step before this one, once more for the seat of each agent that it ends. That agent is owed no more moves.
+    Ended(u32),
+    /// Time passes, or a duration or a notice ends.
+    Clock,
+    /// Time passes although agents can move, as they have overrun their tick.
+    Deadline,
+    /// An event, or anything else that never has to happen.
+    World,
+    /// Nothing has to happen any more, and the state repeats.
+    Nobody,
+}
+
+impl Mover {
+    /// Whose claim to a move its step meets.
+    #[must_use]
+    pub fn served(self) -> Mover {
+        if let Mover::Ended(seat) = self { Mover::Agent(seat) } else { self }
+    }
+}
