@@ -59,6 +59,14 @@ impl View<'_> {
     pub(crate) fn answer(&mut self, goal: &Literal<'_>, left: Allowance, explains: bool) -> Result<Reply> {
         let goal = self.names.words(goal, &mut Set::default());
         let examination = Examination { view: self, theory: &self.theory(), left: &left };
+        // What all queries share has a budget of its own, so that the first gets the answer of any other.
+        if self.program.is_consistent.get().is_none() {
+            let checked = View::new(self.program).conflict(left.0.get().into());
+            // The context may hide what makes the program hard, so a limit is then no answer yet.
+            if !self.is_changed {
+                checked?;
+            }
+        }
         let conflict = examination.conflict()?;
         let is_known = names_in(&goal).all(|name| self.knows(name));
         // The variables of a file range over its own constants, so nothing is warranted of another.
@@ -116,11 +124,6 @@ impl Examination<'_> {
     /// A minimal set of conflicting facts, or none. If the program has none, only what the context adds can conflict.
     fn conflict(&self) -> Result<Vec<String>> {
         let (view, known) = (self.view, &self.view.program.is_consistent);
-        if view.is_changed && known.get().is_none() {
-            let plain = View::new(view.program);
-            // The context may hide what makes the program hard, so a limit is no answer yet.
-            let _ = plain.conflict(self.left.0.get().into());
-        }
         let suspects_all = known.get() != Some(&true) || view.has_new_strict_rule || view.has_new_strict_instances();
         if !suspects_all && view.added.len() == 0 {
             return Ok(Vec::new());

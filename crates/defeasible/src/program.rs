@@ -97,7 +97,7 @@ impl Program {
         })
     }
 
-    /// Finds out whether the strict part is contradictory. Otherwise the first query spends its budget on that.
+    /// Finds out whether the strict part is contradictory. Otherwise the first query does, within a second budget like its own.
     pub fn prepare(&self, budget: Budget) {
         let _ = View::new(self).conflict(budget.into());
     }

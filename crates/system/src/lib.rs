@@ -8,6 +8,7 @@ mod choices;
 mod clock;
 mod components;
 mod crew;
+mod details;
 mod directed;
 mod directory;
 pub mod explore;

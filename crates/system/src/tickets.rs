@@ -4,7 +4,7 @@
 //! also tells which agent made it. In a run each agent counts for itself, so there two agents' numbers can be equal.
 
 use conatus_engine::image::Image;
-use conatus_engine::{ASYNCHRONOUS, Message, Parcel, Result, SYNCHRONOUS, detail};
+use conatus_engine::{ASYNCHRONOUS, Message, Parcel, Result, SYNCHRONOUS};
 
 use crate::Terms;
 use crate::roster::Seat;
@@ -12,13 +12,13 @@ use crate::roster::Seat;
 /// A number's remainder by this is the seat of its maker.
 const SEATS: u32 = 1 << 16;
 
-/// The details that a search must keep from its start: the true numbers, if the program spells an identifier out.
-pub(crate) fn first_details(image: Image<'_>) -> u8 {
+/// Whether a program spells an identifier out, and so can tell the true numbers.
+pub(crate) fn is_any_spelt(image: Image<'_>) -> bool {
     let is_number = |digits: &[u8]| !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
     let is_identifier = |text: &[u8]| {
         [SYNCHRONOUS, ASYNCHRONOUS].iter().any(|start| text.strip_prefix(start.as_bytes()).is_some_and(is_number))
     };
-    if image.symbols().any(|symbol| is_identifier(image.symbol_text(symbol))) { detail::MESSAGE_NUMBERS } else { 0 }
+    image.symbols().any(|symbol| is_identifier(image.symbol_text(symbol)))
 }
 
 /// Takes a number that is not among the others.

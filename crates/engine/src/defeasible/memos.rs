@@ -7,10 +7,10 @@ use crate::agent::Agent;
 use crate::arguments::Scope;
 use crate::arguments::theory::Binding;
 use crate::beliefs::{Clause, Relation, Subject};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::host::Host;
-use crate::image::{Word, feature, mix};
-use crate::storage::{Buffer, Kind, Ref, Storage};
+use crate::image::{Effects, Limit, Word, feature, mix, resource};
+use crate::storage::{Buffer, Kind, Ref, Storage, detail};
 
 // The fields of the table at the root.
 const CLOCK: usize = 0;
@@ -68,6 +68,19 @@ impl<S: Storage> Agent<S> {
         }
     }
 
+    /// Takes note of an action that is about to run. A fact may hold the collection that it changes.
+    #[inline(always)]
+    pub(crate) fn note_action(&mut self, effects: Effects) {
+        if self.uses(feature::DEFEASIBLE) && effects.writes(resource::COLLECTIONS) {
+            self.roots.beliefs.memos = Word::NULL;
+        }
+    }
+
+    /// Whether a check may look only at what is new. That needs less than a whole one, which a low limit would show.
+    fn may_check_in_part(&self) -> bool {
+        [Limit::Work, Limit::Stack].into_iter().all(|limit| self.terms.image().limit(limit) >= limit.default_value())
+    }
+
     /// Takes note that a clause has just been added to its relation, or removed.
     #[cold]
     pub(crate) fn note_clause(&mut self, relation: Ref<Relation>, clause: Ref<Clause>) {
@@ -82,6 +95,8 @@ impl<S: Storage> Agent<S> {
         self.terms.heap.set_field(memos, CHANGES + number as usize / 2, Word::int(now));
         if self[clause].is(Clause::RULE | Clause::OPEN) || Word::try_int(i64::from(now) + 1).is_none() {
             self.roots.beliefs.memos = Word::NULL;
+        } else if number < self.binding(Binding::Reached) && !self.may_check_in_part() {
+            self.terms.heap.set_field(memos, SUSPECTS, Word::NULL);
         } else if !self[clause].is(Clause::REMOVED) && number < self.binding(Binding::Reached) {
             let suspects = self.terms.heap.field(memos, SUSPECTS);
             let has_room = !suspects.is_null() && self.count_up(memos, SUSPECT_COUNT) <= MOST_SUSPECTS;
@@ -97,7 +112,7 @@ impl<S: Storage> Agent<S> {
         let suspects = self.terms.heap.field(memos, SUSPECTS);
         let mut conflict = suspects;
         if !suspects.is_null() && (suspects != Word::NIL || self.is_inquiring) {
-            conflict = self.inquire_into(Scope::Conflict, None, |agent, hearing| {
+            let found = self.inquire_into(Scope::Conflict, None, |agent, hearing| {
                 let mut rest = suspects;
                 while let Some([number, fact]) =
                     agent.terms.next_item(&mut rest).and_then(|it| agent.terms.heap.cell(it))
@@ -109,14 +124,19 @@ impl<S: Storage> Agent<S> {
                     }
                 }
                 agent.conflict(host, hearing)
-            })?;
-        }
-        // What a suspect takes part in may be a conflict that no defeasible rule reaches.
+            });
+            // The whole check may need less, where much is new.
+            conflict = if matches!(found, Err(Fault::Limit(_))) { Word::NULL } else { found? };
+        } // What a suspect takes part in may be a conflict that no defeasible rule reaches.
         if conflict != Word::NIL {
-            conflict = self.inquire_into(Scope::Conflict, None, |agent, hearing| {
+            let found = self.inquire_into(Scope::Conflict, None, |agent, hearing| {
                 agent.reason(hearing, |reasoner| reasoner.suspect_all())?;
                 agent.conflict(host, hearing)
-            })?;
+            });
+            if matches!(found, Err(Fault::Limit(Limit::Work | Limit::Stack))) && self.may_check_in_part() {
+                self.terms.heap.note_read(detail::MEMOS);
+            }
+            conflict = found?;
         }
         let is_steady = !suspects.is_null() || (self.binding(Binding::IsBound) == 1 && self.rests_on_facts_alone());
         self.terms.heap.set_field(

@@ -10,7 +10,7 @@ use crate::image::{Header, Name, Op, Trigger, Word};
 use crate::queries::{Environment, Flow};
 use crate::storage::{Ref, Storage};
 use crate::target::{part, reaches};
-use crate::terms::{ListBuilder, Style};
+use crate::terms::{ListBuilder, Style, Terms};
 
 impl<S: Storage> Agent<S> {
     /// Whether the present candidate, whose first slots are its bindings, is new to its goal.
@@ -23,9 +23,12 @@ impl<S: Storage> Agent<S> {
                 values.push(&mut self.terms, value)?;
             }
         }
-        // The text is only compared with that of other tries.
-        let bindings = self.terms.unnoted(|terms| terms.show(values.finish(), Style::Source))?;
         let tried = self.terms.heap.cell(self[self.roots.selection.event].tried).map_or(Word::NIL, |[_, tried]| tried);
+        let show = |terms: &mut Terms<S>| terms.show(values.finish(), Style::Source);
+        // The text is only compared with that of other tries of this plan.
+        let is_compared = cfg!(feature = "alloc")
+            && self.terms.items(tried).any(|entry| self.terms.heap.cell(entry).is_some_and(|[own, _]| own == routine));
+        let bindings = if is_compared { show(&mut self.terms) } else { self.terms.unnoted_text(show) }?;
         let is_same =
             |[own, text]: [Word; 2]| own == routine && self.terms.bytes_of(text) == self.terms.bytes_of(bindings);
         if self.terms.items(tried).filter_map(|entry| self.terms.heap.cell(entry)).any(is_same) {

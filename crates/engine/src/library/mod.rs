@@ -55,6 +55,7 @@ impl<S: Storage> Agent<S> {
         if reaches(part::RUN_TIME_CODE) && usage != Usage::Pure && action.effects().touches(resource::GOALS) {
             self.features |= feature::GOAL_INSPECTION;
         }
+        self.note_action(action.effects());
         if self.uses(feature::IS_WORLD | feature::TRACED) {
             self.trace_place(host);
             self.trace_effects(host, action.effects());

@@ -10,7 +10,7 @@ use crate::terms::{ListBuilder, Style};
 
 impl<S: Storage> Agent<S> {
     pub(super) fn print(&mut self, host: &mut dyn Host<S>, call: Word, ends_line: bool) -> Result<Flow> {
-        let line = self.terms.unnoted(|terms| terms.show_arguments(call, 0))?;
+        let line = self.terms.unnoted_text(|terms| terms.show_arguments(call, 0))?;
         host.print(self.terms.text_of(line), ends_line);
         Ok(Flow::Go)
     }

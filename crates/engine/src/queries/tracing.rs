@@ -69,6 +69,15 @@ impl<S: Storage> Agent<S> {
         }
     }
 
+    /// An intention that starts others can have any number of them share a turn.
+    #[inline(always)]
+    pub(crate) fn trace_spawn(&mut self) {
+        #[cfg(feature = "alloc")]
+        if self.uses(feature::TRACED) && !self.is_starting() {
+            self.trace_interference();
+        }
+    }
+
     /// Tells of a step that adds or removes a resolved term.
     #[inline(always)]
     pub(crate) fn trace_change(&mut self, host: &mut dyn Host<S>, literal: Word) {

@@ -18,6 +18,10 @@ pub mod detail {
     pub const VARIABLE_ORDER: u8 = 4;
     /// The live words of the heap, which decide when its limit is reached.
     pub const LAYOUT: u8 = 8;
+    /// What the defeasible reasoner has kept, which may spare it a check that reaches a limit. No encoding keeps this.
+    pub const MEMOS: u8 = 16;
+    /// Which equal terms are one object. Comparing those takes no walk, and so reaches no limit.
+    pub const SHARING: u8 = 32;
 }
 
 /// The [`detail`]s that have been read. Reading takes only a shared reference, which threads may hold.

@@ -135,6 +135,19 @@ impl<S: Storage> Terms<S> {
         result
     }
 
+    /// Makes a text that no program can read. Near the limit, one could still tell how long an identifier in it is.
+    #[inline(always)] // Also on a device, where it folds.
+    pub(crate) fn unnoted_text(&mut self, make: impl FnOnce(&mut Self) -> Result<Word>) -> Result<Word> {
+        let details = self.heap.details_read();
+        let text = make(self)?;
+        // No identifier is four times as long as another.
+        if cfg!(feature = "alloc") && self.spelling_of(text).len() <= self.image().limit(Limit::TextLength) as usize / 4
+        {
+            self.heap.set_details_read(details);
+        }
+        Ok(text)
+    }
+
     /// The [`detail`]s that have been read since this was last called.
     pub fn take_details_read(&mut self) -> u8 {
         let details = self.heap.details_read();

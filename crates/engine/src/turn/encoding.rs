@@ -209,7 +209,9 @@ impl<'a, S: Storage> Encoder<'a, S> {
             Some(Kind::Variable) if !terms.heap.field(word, 0).is_null() && !self.revocable.contains(&word) => {
                 self.pending.push(terms.heap.field(word, 0));
             }
-            Some(Kind::Atom | Kind::Real | Kind::Cons | Kind::Structure | Kind::Expression | Kind::Literal) => {
+            Some(Kind::Atom | Kind::Real | Kind::Cons | Kind::Structure | Kind::Expression | Kind::Literal)
+                if !self.keeps(detail::SHARING) =>
+            {
                 self.write_object(word, terms.heap.fields(word));
             }
             Some(kind) => {

@@ -3,7 +3,7 @@
 use crate::agent::{Agent, Phase};
 use crate::fault::Result;
 use crate::host::ActionId;
-use crate::image::{OTHER_PREDICATE, Program, Section, Trigger, Word, feature, option};
+use crate::image::{Limit, OTHER_PREDICATE, Program, Section, Trigger, Word, feature, option};
 use crate::intentions::{Intention, Station};
 use crate::queries::{Alternative, Choice};
 use crate::storage::{Buffer, Ref, Storage};
@@ -125,9 +125,17 @@ impl<S: Storage> Agent<S> {
     }
 
     /// Whether, while it has been traced, its intentions could affect each other through nothing but beliefs.
+    ///
+    /// They share fuel too. One turn may have a stretch of each that acts, and all the turns that led to their first actions.
     pub fn has_separate_intentions(&self) -> bool {
+        const MOST_ACTIONS: u32 = 8;
         let shared = feature::GOAL_INSPECTION | feature::META_EVENTS | feature::SCOPES | feature::BOUNDED;
-        self.atomic_count == 0 && !self.uses(feature::INTERFERED | shared)
+        let (image, actions) = (self.terms.image(), self.roots.agenda.actions.iter(&self.terms.heap));
+        self.atomic_count == 0
+            && !self.uses(feature::INTERFERED | shared)
+            && actions.count() <= MOST_ACTIONS as usize
+            && self.fuel_used() <= image.section(Section::Fuel) / (4 * MOST_ACTIONS)
+            && image.limit(Limit::Memory) >= Limit::Memory.default_value()
     }
 
     /// Whether its next turn starts a cycle, and does the same however long it has been idle.

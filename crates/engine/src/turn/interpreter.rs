@@ -163,6 +163,7 @@ impl<S: Storage> Agent<S> {
             Op::Repeat => self.repeat(at - payload),
             Op::Achieve => self.achieve(host, payload)?,
             Op::Spawn => {
+                self.trace_spawn();
                 let literal = self.build()?;
                 self.spawn(self.subject(payload, literal)?).map(|()| Flow::Inferred)?
             }

@@ -1,6 +1,6 @@
 //! Reading off what a move has changed in a directed system.
 
-use conatus_engine::{Package, Result, Turn};
+use conatus_engine::{Package, Result, Turn, detail};
 
 use super::assumptions::{Finding, Lookahead};
 use super::catalogue::{Job, Keyed, LastStep, Society};
@@ -55,6 +55,7 @@ impl Study<'_> {
             let needs = world.engine().take_needs()?;
             self.check_memory("the world", needs);
         }
+        self.note_read(world.engine().terms().take_details_read() & detail::MEMOS);
         let changed: indexmap::IndexSet<_> = draft.notes.changed_facts.drain(..).collect();
         for bare in changed {
             let [old, new] = [&mut *before, world.engine()].map(|engine| stored_fact(engine, &bare));

@@ -64,6 +64,8 @@ pub enum Obstacle {
     Memory(String),
     /// A query comes to this percept or built-in through a variable or a rule of the world, where only facts count.
     Indirect(String),
+    /// Checking a theory for contradictions reaches a limit, which a run may avoid as it checks only what is new.
+    Memos,
     /// Some run waits longer than a clock can count.
     EndOfTime,
     /// A state cannot be encoded, or a formula cannot be judged.
@@ -139,7 +141,7 @@ impl Space {
         let mut engine = world.as_mut().map_or_else(blank, |world| Ok(world.engine().clone()))?;
         engine.trace();
         let has_events = build.world.as_ref().is_some_and(|shape| shape.has_events);
-        let assumptions = Assumptions::new(merges, crate::tickets::first_details(Image(&build.image)));
+        let assumptions = Assumptions::new(merges, crate::details::kept_from_start(Image(&build.image)));
         let (memo, unborn, needs, incidents) = Default::default();
         let mut space = Space {
             build,

@@ -277,7 +277,9 @@ impl Study<'_> {
     }
 
     pub(super) fn note_read(&mut self, details: u8) {
-        if details & !self.space.assumptions.details != 0 {
+        if details & detail::MEMOS != 0 {
+            self.lesson.obstacle.get_or_insert(Obstacle::Memos);
+        } else if details & !self.space.assumptions.details != 0 {
             self.lesson.findings.push((0, Finding::Read(details)));
         }
     }
@@ -291,12 +293,15 @@ impl Study<'_> {
         Ok(())
     }
 
-    /// Has states keep the layout of their heaps, once a mind with an encoding so long is near its memory limit.
+    /// Has states keep more, once a mind with an encoding so long is near its limit on memory or on the depth of terms.
     ///
     /// Minds with one encoding differ in what they share and keep for reports, but not by this much.
     pub(super) fn check_nearness(&mut self, needs: Needs, encoded: usize) {
         if memory_limit(&self.space.build).is_some_and(|limit| 3 * (needs.live as usize + encoded) > limit as usize) {
             self.note_read(detail::LAYOUT);
+        }
+        if encoded > Limit::TermDepth.default_value() as usize {
+            self.note_read(detail::SHARING);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use conatus_engine::image::{Action, resource};
+use conatus_engine::image::{Action, Limit, resource};
 use conatus_engine::{
     ActionId, Compile, Growing, Host, Message, Outcome, Package, Parcel, Report, Result, Style, Verdict, Word,
 };
@@ -119,6 +119,10 @@ impl Host<Growing> for MoveHost<'_> {
     fn report(&mut self, terms: &mut Terms, report: Report) {
         self.log.ledger.has_failed |= matches!(report, Report::Failure { .. });
         self.turn.report(terms, report);
+    }
+
+    fn overflowed(&mut self, limit: Limit) {
+        self.turn.overflowed(limit);
     }
 
     fn send(&mut self, receiver: Option<&[u8]>, message: Parcel<'_>) -> bool {

@@ -78,7 +78,7 @@ impl Stage {
     /// Gives the distinctions to begin with.
     pub(super) fn begin_search(&mut self, pace: Pace) -> Distinctions {
         self.pace = pace;
-        self.details |= crate::tickets::first_details(Image(&self.system.build.image));
+        self.details |= crate::details::kept_from_start(Image(&self.system.build.image));
         let is_memory_tight =
             crate::explore::memory_limit(&self.system.build).is_some_and(|limit| limit <= Limit::EXACT_MEMORY);
         if pace == Pace::Turns && is_memory_tight {

@@ -110,3 +110,31 @@ fn traces_has_the_status_of_a_run_that_overflows() {
         assert!(outcome.status == 3 && outcome.stderr.contains("events limit"), "{outcome:?}");
     }
 }
+
+#[test]
+fn a_line_near_its_limit_tells_how_long_an_identifier_is() {
+    let agent = format!(
+        r#"!g. +!g <- for (.range(_, 1, 12)) {{ .send(a, tell, x) }}; .send(a, tell, last).
+        +!kqml_received(_, tell, x, _). +!kqml_received(_, tell, last, Id) <- .print("{}", Id); say(fits).
+        -!kqml_received(_, _, _, _) <- say(long)."#,
+        "x".repeat(196)
+    );
+    let with = |command: &[&str]| on(&[&agent], SAY, &[command, &["--limit", "text-length=200"]].concat());
+    assert_eq!(with(&["run"]).stdout, "[world] long\n");
+    assert_eq!(verdict(&with(&["verify", "-q", "A<> said(long)"])), "holds");
+}
+
+#[test]
+fn a_term_that_is_too_deep_tells_whether_another_shares_its_words() {
+    let agent = "!g. +!g <- !pair(X, Y); nop; X == Y; say(equal). -!g <- say(limit).
+        +!pair(X, Y) <- .choose(C, [1, 2]); !deep(12, X); if (C == 1) { Y = X } else { !deep(12, Y) }.
+        +!deep(0, a). +!deep(N, f(X)) <- !deep(N - 1, X).";
+    let world = format!("action nop. {SAY}");
+    let with = |command: &[&str]| on(&[agent], &world, &[command, &["--limit", "term-depth=8"]].concat());
+    let said =
+        std::collections::BTreeSet::from_iter((0..8).map(|seed| with(&["run", "--seed", &seed.to_string()]).stdout));
+    assert_eq!(said.len(), 2, "{said:?}");
+    for word in ["equal", "limit"] {
+        assert_eq!(verdict(&with(&["verify", "-q", &format!("A[] not said({word})")])), "fails", "{word}");
+    }
+}

@@ -43,6 +43,18 @@ fn intentions_share_more_than_beliefs() {
 }
 
 #[test]
+fn intentions_whose_actions_end_together_share_the_fuel_of_a_turn() {
+    let jobs = "!job(1). !job(2). !job(3). +!job(N) <- slow(N); .count(.range(_, 1, 4000), _); if (N == 3) { finish }.";
+    let world = format!(
+        "next(1). action slow(N) when next(N) <- -+next(N + 1); .wait(2). action finish <- +done.
+        action look(N) : .count(done, N). {SAY}"
+    );
+    let agents = ["!g. +!g <- .wait(3); look(N); say(N).", jobs];
+    assert_eq!(on(&agents, &world, &["run", "--clock", "virtual"]).stdout, "[world] 0\n");
+    assert_eq!(verdict(&on(&agents, &world, &["verify", "-q", "A[] not said(0)"])), "fails");
+}
+
+#[test]
 fn strong_fairness_counts_a_turn_that_nobody_sees() {
     let world = "action go when p <- +gone. action on <- +p. action off <- -p. action flip <- if (z) { -z } else { +z }. percept z.";
     for agents in [
