@@ -238,3 +238,11 @@ fn a_variable_without_a_value_makes_no_query_hold() {
         assert_eq!(verdict(&answer(query)), "holds", "{query}");
     }
 }
+
+#[test]
+fn a_formula_that_does_not_compile_is_an_error() {
+    for query in ["A[] not (level(L) & L > max + 1)", "A[] not level(living-room)", "A[] not believes(a, x(-max))"] {
+        let outcome = on(&["!g. +!g <- +x(1); fill."], "action fill <- +level(9).", &["verify", "-q", query]);
+        assert!(outcome.status == 2 && outcome.stderr.contains("is not a number"), "{query} {outcome:?}");
+    }
+}

@@ -73,8 +73,9 @@ impl Study<'_> {
             _ => draft.notes.deeds.iter().find(|deed| deed.fate == Fate::UnderWay).and_then(|deed| deed.id),
         };
         if let (Some(seat), Some(id), Some(delay)) = (self.operation.seat(), id, world.next_deadline()) {
-            world.hasten(self.name_of(seat), id)?;
             let (mut engine, mut key) = (world.engine().clone(), seat.0.to_le_bytes().to_vec());
+            let actor = engine.terms().atom(self.name_of(seat))?;
+            engine.hasten(actor, id, 0);
             engine.encode_agenda(0, &mut key)?;
             let bytes = engine.compact()?;
             let part = Job { engine, facts: Vec::new(), seat, id };

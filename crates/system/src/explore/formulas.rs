@@ -2,11 +2,13 @@
 
 use conatus_compiler::{Deferred, Mention, Vocabulary};
 use conatus_engine::image::{Action, Name};
-use conatus_engine::{Fault, Result, Word};
+use conatus_engine::{Compile, Fault, Result, Word};
+use conatus_syntax::Diagnostic;
 use conatus_syntax::ast::{self, BinaryOp, Term, TermKind, UnaryOp};
 
-use super::Space;
 use super::judging::{Asker, IS_PERCEPT, PERCEIVED, PREFIX};
+use super::{Obstacle, Space};
+use crate::Agent;
 
 /// What a built-in literal of a state formula is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,8 +82,12 @@ fn for_each_lookup_in_value(value: &mut Term, visit: &mut dyn FnMut(&mut Term)) 
 }
 
 /// Has the host answer a literal if it is built in or a percept, and notes its topic if it has one.
-fn rewrite(term: &mut Term, vocabulary: &Vocabulary, topics: &mut Vec<Option<Topic>>) {
-    let TermKind::Literal(literal) = &term.kind else { return };
+fn rewrite(
+    term: &mut Term,
+    vocabulary: &Vocabulary,
+    topics: &mut Vec<Option<Topic>>,
+) -> std::result::Result<(), Diagnostic> {
+    let TermKind::Literal(literal) = &term.kind else { return Ok(()) };
     let wanted = match &literal.arguments[..] {
         [Term { kind: TermKind::Literal(belief), .. }] if is_belief_call(literal) => belief,
         _ => literal,
@@ -103,25 +109,40 @@ fn rewrite(term: &mut Term, vocabulary: &Vocabulary, topics: &mut Vec<Option<Top
         }
         (Some(_), _) => format!("{PREFIX}{name}"),
         _ if is_variable => format!("(not {PREFIX}{IS_PERCEPT}({wanted}) & {literal} | {perceived})"),
-        _ if vocabulary.facts.has(wanted) || !may_be_percept => return,
+        _ if vocabulary.facts.has(wanted) || !may_be_percept => return Ok(()),
         _ if vocabulary.facts.is_open => format!("({literal} | {perceived})"),
         _ => perceived,
     };
     topics.push(built_in(literal));
-    conatus_syntax::parse_term(&text).into_iter().for_each(|parsed| *term = parsed);
+    conatus_syntax::parse_term(&text).map(|parsed| *term = parsed)
 }
 
 impl Space {
     /// Gives the world's engine a rule for a formula, and keeps the goal that asks it.
-    pub(super) fn add_formula(&mut self, formula: &Term) -> Result<()> {
-        let (mut formula, mut used) = (formula.clone(), Vec::new());
-        for_each_lookup(&mut formula, &mut |term| rewrite(term, &self.build.vocabulary, &mut used));
+    pub(super) fn add_formula(&mut self, formula: &Term) -> std::result::Result<(), Obstacle> {
+        let (mut formula, mut used, mut problem) = (formula.clone(), Vec::new(), None);
+        for_each_lookup(&mut formula, &mut |term| {
+            problem = problem.take().or(rewrite(term, &self.build.vocabulary, &mut used).err())
+        });
+        problem.map_or(Ok(()), |problem| Err(Obstacle::Formula(problem.message)))?;
         self.tells_deeds |= used.contains(&Some(Topic::Deed));
         self.tells_overflows |= used.contains(&Some(Topic::Overflow));
         self.tells_minds |= used.iter().any(|topic| matches!(topic, Some(Topic::Beliefs | Topic::Goals)));
         let (head, mut engine) = (format!("conatus_formula_{}", self.formulas.len()), self.engine.clone());
+        self.add_rule(&mut engine, &format!("{{ {head} :- not (not ({formula})) }}")).map_err(|fault| {
+            let message = engine.fault_message(fault).map(|text| engine.terms().text_of(text).to_owned());
+            message.map_or(Obstacle::Fault(fault), Obstacle::Formula)
+        })?;
+        self.engine = engine;
+        self.formulas.push(head);
+        Ok(())
+    }
+
+    fn add_rule(&self, engine: &mut Agent, text: &str) -> Result<()> {
         let terms = engine.terms();
-        let text = terms.string(&format!("{{ {head} :- not (not ({formula})) }}"))?;
+        let text = terms.string(text)?;
+        // `.term2string` would make an atom of a text that has an error.
+        self.build.compile(&self.birth, terms, Compile::TermText, text)?;
         let rule = terms.variable(Name::Anonymous.word())?;
         let parse = terms.structure(Action::Term2string.word(), &[rule, text])?;
         let add = terms.structure(Action::Assertz.word(), &[rule])?;
@@ -129,9 +150,6 @@ impl Space {
         if engine.query(&mut Asker::new(self, &self.birth), Word::NIL, both)? == Word::NIL {
             return Err(Fault::WrongArguments);
         }
-        engine.compact()?;
-        self.engine = engine;
-        self.formulas.push(head);
-        Ok(())
+        engine.compact().map(drop)
     }
 }

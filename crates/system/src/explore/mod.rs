@@ -66,6 +66,8 @@ pub enum Obstacle {
     Indirect(String),
     /// Checking a theory for contradictions reaches a limit, which a run may avoid as it checks only what is new.
     Memos,
+    /// A state formula has this error.
+    Formula(String),
     /// Some run waits longer than a clock can count.
     EndOfTime,
     /// A state cannot be encoded, or a formula cannot be judged.
@@ -162,7 +164,7 @@ impl Space {
             needs,
             incidents,
         };
-        formulas.iter().try_for_each(|formula| space.add_formula(formula)).map_err(Obstacle::Fault)?;
+        formulas.iter().try_for_each(|formula| space.add_formula(formula))?;
         space.start_again();
         Ok(space)
     }

@@ -18,6 +18,9 @@ struct Lines {
 pub(crate) struct Script(Arc<Mutex<Lines>>);
 
 impl Script {
+    pub(super) const DRAWS: &str =
+        "draws a random number, which has too many values to list; `.choose(X, List)` has few";
+
     fn lines(&self) -> MutexGuard<'_, Lines> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -37,7 +40,7 @@ impl Script {
     }
 
     pub(crate) fn random(&self) -> Result<f64> {
-        Err(self.refuse("draws a random number, which has too many values to list; `.choose(X, List)` has few"))
+        Err(self.refuse(Script::DRAWS))
     }
 
     /// Notes what cannot be explored, and gives the fault with which to stop it.

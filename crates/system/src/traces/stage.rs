@@ -14,6 +14,7 @@ use super::{Refusal, Script};
 use crate::host::TurnHost;
 use crate::incident::{Incident, IncidentKind};
 use crate::observer::{Line, Observer};
+use crate::probe::Unexplorable;
 use crate::roster::Seat;
 use crate::tickets::is_stray_reply;
 use crate::turn::TurnGiver;
@@ -66,6 +67,11 @@ impl Stage {
     pub(super) fn new(build: &Arc<Build>, options: &Options) -> Result<(Stage, State), Refusal> {
         let options = Options { clock: Clock::Virtual, ..options.clone() };
         let system = System::new(Arc::clone(build), options).map_err(|error| Refusal::NoStart(error.to_string()))?;
+        // The world of this system has drawn what its facts need. One that is directed refuses to.
+        let start = System::new(Arc::clone(build), crate::explore::directed(&system.options)).ok();
+        if let Some((Unexplorable::Random, spot)) = start.and_then(|it| it.probe?.notes().refusal.take()) {
+            return Err(Refusal::Unexplorable { agent: "the world".to_owned(), cause: Script::DRAWS, spot });
+        }
         let only_agent = system.roster.names().next().filter(|_| system.roster.count() == 1).map(str::to_owned);
         let (script, incidents, warnings, details, fuel_used, is_still_busy) = Default::default();
         let (log, pace) = (Log { only_agent, ..Log::default() }, Pace::Steps);

@@ -197,12 +197,12 @@ impl World {
         now: u64,
         terms: &mut Terms,
     ) -> Result<Outcome> {
-        if self.next_deadline().is_some_and(|deadline| deadline <= now) {
-            self.run(now)?;
-        }
         if self.holds() {
             self.put_off(seat, id, action, Fate::Held);
             return Ok(Outcome::Pending);
+        }
+        if self.next_deadline().is_some_and(|deadline| deadline <= now) {
+            self.run(now)?;
         }
         let own = self.agent.terms();
         let (literal, actor) = (own.import(action.parcel())?, own.atom(name)?);

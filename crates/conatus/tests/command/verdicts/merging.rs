@@ -55,6 +55,14 @@ fn intentions_whose_actions_end_together_share_the_fuel_of_a_turn() {
 }
 
 #[test]
+fn a_turn_ahead_ends_no_duration() {
+    let agent = "!f. !g. !h. +!f <- .choose(_, [1, 2]). +!g <- pulse; look(N); say(N). +!h <- never.";
+    let world =
+        format!("action pulse <- +on; .wait(1); -on. action look(N) : .count(on, N). action never when false. {SAY}");
+    assert_says(&[agent], &world, "0");
+}
+
+#[test]
 fn strong_fairness_counts_a_turn_that_nobody_sees() {
     let world = "action go when p <- +gone. action on <- +p. action off <- -p. action flip <- if (z) { -z } else { +z }. percept z.";
     for agents in [

@@ -56,3 +56,9 @@ fn an_event_that_fails_is_no_way_out_of_a_deadlock() {
     let outcome = on(&agent, world, &["run", "--clock", "virtual", "--event-rate", "1", "--until", "9"]);
     assert!(outcome.stderr.contains("event spoil") && !outcome.stderr.contains("{event}"), "{outcome:?}");
 }
+
+#[test]
+fn traces_refuses_a_fact_that_is_drawn() {
+    let outcome = on(&["+b(X) : X > 0.5 <- high."], "b(math.random). percept b(X). action high.", &["traces"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("draws a random number"), "{outcome:?}");
+}
