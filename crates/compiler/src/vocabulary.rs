@@ -56,9 +56,9 @@ impl Names {
         self.is_open || self.spells(name, arity)
     }
 
-    /// Whether one is outside the default namespace.
+    /// Whether one may be outside the default namespace.
     pub fn has_namespaces(&self) -> bool {
-        self.known.iter().any(|(_, namespace)| namespace != "default")
+        self.is_open || self.known.iter().any(|(_, namespace)| namespace != "default")
     }
 
     fn spells(&self, name: &str, arity: usize) -> bool {

@@ -157,6 +157,8 @@ pub enum Moment {
         /// Whether it consists of starting an action that had to wait.
         has_acted: bool,
     },
+    /// What one look at the outside has brought has become beliefs.
+    Percepts,
     /// A step is about to run.
     Step(Place),
     /// A plan has been chosen, and is now on top.

@@ -57,6 +57,7 @@ impl Filter {
                 if receiver.is_none_or(|receiver| self.is_about(agent.terms().text_of(receiver))));
         is_concerned
             && match (&self.kind, moment) {
+                (_, Moment::Percepts) => false,
                 (Kind::All | Kind::Moments, Moment::Step(place) | Moment::Chosen(place)) => is_own(place, build),
                 (Kind::Lines { lines }, Moment::Step(place) | Moment::Chosen(place)) => locate(place, build)
                     .is_some_and(|it| lines.contains(&(file_number(it, &build.sources), build.sources.line(it)))),

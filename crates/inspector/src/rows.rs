@@ -90,6 +90,7 @@ impl Row {
         let selected = |agent: &mut Agent| agent.selected_event().map(|event| event_text(agent.terms(), event));
         (self.kind, self.text) = match moment {
             Moment::Turn { .. } => ("turn", String::new()),
+            Moment::Percepts => ("percepts", String::new()),
             Moment::Step(place) => ("step", step_text(agent, place, build)),
             Moment::Chosen(_) => ("plan", selected(agent).unwrap_or_default()),
             Moment::Ignored => ("ignored", selected(agent).unwrap_or_default()),

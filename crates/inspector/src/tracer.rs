@@ -23,7 +23,7 @@ impl Cursor {
 
     /// Moves on to a moment. What a step does has the cursor of that step.
     pub(crate) fn count(&mut self, moment: Moment) {
-        self.moment += u32::from(!matches!(moment, Moment::Action(_) | Moment::Message { .. }));
+        self.moment += u32::from(!matches!(moment, Moment::Percepts | Moment::Action(_) | Moment::Message { .. }));
     }
 }
 

@@ -77,7 +77,10 @@ impl<'a> Analysis<'a> {
                         .with_hint(format!("write `Space::{name}` for all actions, or `default::{name}`"))
                 }));
             }
-            _ => _ = self.inner_formula(literal, bound),
+            _ => {
+                self.problems.extend(super::doubts::unusable_call(literal));
+                self.inner_formula(literal, bound);
+            }
         }
     }
 

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use conatus_compiler::{Build, Names, nearest_spelling};
+use conatus_compiler::{Build, Mention, Names, nearest_spelling};
+use conatus_engine::image::Usage;
 use conatus_syntax::ast::BinaryOp::{Greater, GreaterOrEqual, Less, LessOrEqual};
 use conatus_syntax::ast::{Literal, Term, TermKind};
 use conatus_syntax::query::Query;
@@ -49,7 +50,7 @@ fn undefined(literal: &Literal, sources: &[&Names], complaint: &str) -> Option<D
 fn unknown_agent(who: &Term, build: &Build) -> Option<Diagnostic> {
     let name = match &who.kind {
         TermKind::Literal(literal) if literal.is_open() => return None,
-        TermKind::Literal(literal) => literal.to_string(),
+        TermKind::Literal(literal) if literal.to_string() == literal.name.as_str() => literal.to_string(),
         _ => return Some(Diagnostic::error(who.span, "an agent is named by an atom, or by a variable")),
     };
     let founders: Vec<_> = build.entries.iter().flat_map(|entry| entry.names()).collect();
@@ -142,6 +143,18 @@ fn unknown_calls(formula: &Term, build: &Build) -> Vec<Diagnostic> {
         _ => {}
     });
     problems
+}
+
+/// The problem with a call of an internal action that no formula can make.
+pub(super) fn unusable_call(call: &Literal) -> Option<Diagnostic> {
+    let mut known = Mention::in_library(call.name.as_str());
+    let problem = match known.find(|action| action.accepts(call.arguments.len())) {
+        _ if !call.is_call() => return None,
+        Some(action) if matches!(action.usage, Usage::Step | Usage::Statement) => "can only be a step of a plan",
+        Some(_) => return None,
+        None => "is not in the library",
+    };
+    Some(Diagnostic::error(call.span, format!("{} {problem}", indicator(call))))
 }
 
 /// Each `.answer` that has no theory to ask: that of the world, or within `believes` that of an agent.

@@ -82,7 +82,7 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
         Obstacle::Memos => "cannot explore every run: checking some beliefs for contradictions reaches a limit, \
             which a run may avoid with the results that it has kept\nhelp: raise `--limit work`"
             .to_owned(),
-        Obstacle::Formula(problem) => format!("the query has an error: {problem}"),
+        Obstacle::Formula(problem) => format!("cannot judge the query: {problem}"),
         Obstacle::Indirect(predicate) => format!(
             "the query comes to `{predicate}` through a variable or a rule of the world, where it would always be false\n\
              help: write percepts and what is about agents in the query itself"

@@ -246,3 +246,56 @@ fn a_formula_that_does_not_compile_is_an_error() {
         assert!(outcome.status == 2 && outcome.stderr.contains("is not a number"), "{query} {outcome:?}");
     }
 }
+
+#[test]
+fn an_error_in_a_formula_is_no_proof() {
+    let agent = r#"!g. +!g <- +x(1); N = arm; N::fire; .create_agent(k(1))."#;
+    for (query, cause) in [
+        ("A[] not (level(L) & .memebr(L, [9]))", "`.memebr/2` is not in the library"),
+        ("A[] not believes(a, x(L) & .member(L))", "`.member/1`"),
+        ("A[] not .wait(1)", "only be a step"),
+        ("A[] not (level(L) & .nth(L, L, _))", "cannot judge the query"),
+        ("A[] not believes(a, x(L) & .nth(L, L, _))", "cannot judge the query"),
+        ("A[] not did(a, X)", "`Space::X`"),
+        ("A[] not believes(k(1), x(_))", "named by an atom"),
+    ] {
+        let outcome = on(&[agent], "level(9).", &["verify", "--stub-actions", "-q", query]);
+        assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{query} {outcome:?}");
+    }
+}
+
+#[test]
+fn did_sees_what_an_action_binds_before_its_duration() {
+    let clause = "item(bomb). action pick(X, Y) : item(X) <- .wait(1); Y = late.";
+    for (own, world) in [("", clause), (clause, "")] {
+        let answer = |query| on(&[&format!("{own} !g. +!g <- pick(_, _).")], world, &["verify", "-q", query]);
+        assert_eq!(verdict(&answer("E<> did(a, pick(X, Y)) & X == bomb & not .ground(Y)")), "holds");
+        assert_eq!(verdict(&answer("E<> did(a, pick(rose, _))")), "fails");
+    }
+}
+
+#[test]
+fn a_percept_has_the_annotations_of_all_its_variants_for_one_agent() {
+    let world = "percept door[front] : true. percept door[wide] : .my_name(a). percept door[low] : .my_name(b).";
+    let answer = |query| on(&["", ""], world, &["verify", "-q", query]);
+    assert_eq!(
+        [verdict(&answer("A[] door[front, wide]")), verdict(&answer("E<> door[wide, low]"))],
+        ["holds", "fails"]
+    );
+}
+
+#[test]
+fn a_query_has_no_current_intention() {
+    for call in [".current_intention(_)", ".intention(_, _, _, current)"] {
+        let outcome = on(&[&format!("r :- {call}. !g. +!g <- ?r.")], "", &["verify", "-q", "A[] not believes(a, r)"]);
+        assert!(outcome.status == 2 && outcome.stderr.contains("only a running agent"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_percept_is_not_missed_through_a_namespace_or_belief() {
+    let answer =
+        |query| on(&[""], "z. percept g::z : true. percept q(1) : true. r :- .belief(q(1)).", &["verify", "-q", query]);
+    assert_eq!(verdict(&answer("A[] N = g & N::z & M = default & M::z")), "holds");
+    assert_eq!(answer("A[] not r").status, 2);
+}

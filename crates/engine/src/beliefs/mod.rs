@@ -3,6 +3,7 @@
 mod index;
 mod order;
 mod sources;
+mod undo;
 mod update;
 
 use bytemuck::{Pod, Zeroable};

@@ -49,7 +49,7 @@ impl<S: Storage> Agent<S> {
 
     /// Gives a proposition a source, or takes one away. Gives the proposition if that changes it.
     #[inline(always)] // Also on a device, where it folds.
-    pub(super) fn change_proposition(&mut self, proposition: Subject, adds: bool) -> Option<Change> {
+    pub(crate) fn change_proposition(&mut self, proposition: Subject, adds: bool) -> Option<Change> {
         let (core, annotations) = (proposition.parts.core, proposition.parts.annotations);
         let (byte, source) = (self.byte_of(proposition.predicate), annotations.0 as u8 >> 1);
         let held = &mut trusted_mut(bytemuck::cast_slice_mut::<_, u8>(&mut self.terms.heap.words), byte, 1)[0];

@@ -96,6 +96,7 @@ impl<S: Storage> Agent<S> {
             false => annotations,
         };
         if new != Word::NIL {
+            self.log_undo(fact, Ref::NONE, held)?;
             self[fact].annotations = self.terms.annotation_union(held, new)?;
         }
         Ok(new)
@@ -103,10 +104,18 @@ impl<S: Storage> Agent<S> {
 
     #[inline(always)]
     pub(crate) fn insert_clause(&mut self, relation: Ref<Relation>, clause: Clause, last: bool) -> Result<Ref<Clause>> {
-        let is_unindexed = clause.is(Clause::UNINDEXED);
         let clause = self.add(clause)?;
+        self.log_undo(clause, relation, clause.0)?;
         let previous = if last { self[relation].clauses.last() } else { Ref::NONE };
         change_list!(self[relation].clauses.insert(previous, clause));
+        self.count_clause(relation, clause, last);
+        Ok(clause)
+    }
+
+    /// Tells the counts, indexes and memos of a clause that has been linked in.
+    #[inline(always)]
+    pub(super) fn count_clause(&mut self, relation: Ref<Relation>, clause: Ref<Clause>, last: bool) {
+        let is_unindexed = self[clause].is(Clause::UNINDEXED);
         let record = &mut self[relation];
         record.count += 1;
         record.unindexed += u32::from(is_unindexed);
@@ -116,11 +125,11 @@ impl<S: Storage> Agent<S> {
         if self.uses(feature::DEFEASIBLE) {
             self.note_clause(relation, clause);
         }
-        Ok(clause)
     }
 
     #[inline(always)]
-    pub(crate) fn remove_clause(&mut self, relation: Ref<Relation>, clause: Ref<Clause>) {
+    pub(crate) fn remove_clause(&mut self, relation: Ref<Relation>, clause: Ref<Clause>) -> Result<()> {
+        self.log_undo(clause, relation, self[clause].links.previous)?;
         change_list!(self[relation].clauses.unlink(clause));
         self[clause].flags |= Clause::REMOVED;
         let is_unindexed = self[clause].is(Clause::UNINDEXED);
@@ -133,6 +142,7 @@ impl<S: Storage> Agent<S> {
         if self.uses(feature::DEFEASIBLE) {
             self.note_clause(relation, clause);
         }
+        Ok(())
     }
 
     /// Takes the pattern's annotations from the first fact that matches, and the fact itself with its last source.
@@ -158,9 +168,10 @@ impl<S: Storage> Agent<S> {
                 if (is_any && held == wanted) || self.matches_fact(goal, wanted, core, held)? {
                     let (lost, kept) = self.split_annotations(held, wanted)?;
                     if !kept.is_null() {
+                        self.log_undo(clause, Ref::NONE, self[clause].annotations)?;
                         self[clause].annotations = kept;
                     } else {
-                        self.remove_clause(relation, clause);
+                        self.remove_clause(relation, clause)?;
                     }
                     return Ok(Some(Change { core, annotations: lost }));
                 }

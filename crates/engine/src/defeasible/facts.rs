@@ -113,12 +113,15 @@ impl<S: Storage> Agent<S> {
         rule: Word,
     ) -> Result<()> {
         let saved = (self.roots.search, self.terms.trail, self.pc, self.phase, self.furthest, self.fuel);
-        let overrun = self.overrun.take();
+        let (overrun, name) = (self.overrun.take(), self.roots.name);
+        if self.uses(feature::IS_WORLD) {
+            self.roots.name = self.actor();
+        }
         (self.roots.search, self.phase) = (Search { watcher: saved.0.watcher, ..Search::default() }, Phase::Query);
         let goal = self.terms.copy(request.goal);
         let outcome = goal.and_then(|goal| self.search_rule(host, hearing, Request { goal, ..request }, rule));
         (self.roots.search, self.terms.trail, self.pc, self.phase, self.furthest, self.fuel) = saved;
-        self.overrun = overrun;
+        (self.overrun, self.roots.name) = (overrun, name);
         outcome
     }
 

@@ -67,7 +67,7 @@ impl<S: Storage> Agent<S> {
                 self.inquire_into(Scope::Conflict, Some(fact), |agent, hearing| agent.suspect_goal(host, hearing))?;
             let Some((oldest, clause)) = self.first_stored(conflict)? else { break };
             self.trace_change(host, oldest.parts.core);
-            self.remove_clause(self.relation(oldest), clause);
+            self.remove_clause(self.relation(oldest), clause)?;
             if clause != newest || !is_new {
                 self.raise(Trigger::Removed, oldest)?;
             }

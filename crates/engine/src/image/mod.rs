@@ -149,6 +149,9 @@ pub mod feature {
     /// Those that an agent gains by itself, when code that it has compiled turns out to need them.
     #[allow(dead_code, reason = "a device compiles nothing")]
     pub(crate) const GAINED: u32 = GOAL_INSPECTION | META_EVENTS | SCOPES | SLEEP_EVENTS;
+    /// No image has this. An agent has it if it has failed to gain all its initial beliefs and goals.
+    #[allow(dead_code, reason = "a device keeps no beliefs in a file")]
+    pub(crate) const FAILED_TO_START: u32 = 1 << 25;
     /// No image has this. A traced agent has it once an intention has done something that another could tell.
     pub(crate) const INTERFERED: u32 = 1 << 26;
     /// No image has this. An agent has it while the host is shown each of its moments.

@@ -188,8 +188,11 @@ impl<S: Storage> Agent<S> {
     #[inline(never)]
     pub(crate) fn commit(&mut self, host: &mut dyn Host<S>, bits: u32) -> Result<Flow> {
         let (mut changes, mut latest_first) = (Word::NIL, self.roots.agenda.journal);
-        while let Some(change) = self.terms.next_item(&mut latest_first) {
-            changes = self.terms.cons(change, changes)?;
+        while let Some(item) = self.terms.next_item(&mut latest_first) {
+            // The others are of the undo log.
+            if self.terms.heap.field(item, 0).is_immediate() {
+                changes = self.terms.cons(item, changes)?;
+            }
         }
         self.roots.agenda.journal = Word::NULL;
         while let Some((trigger, fact)) = self.next_change(&mut changes) {
@@ -213,11 +216,14 @@ impl<S: Storage> Agent<S> {
             return Ok(());
         }
         let mut changes = core::mem::take(&mut self.roots.agenda.journal);
+        if reaches(part::CLAUSES) {
+            while let Some(item) = self.terms.next_item(&mut changes) {
+                self.undo_entry(item)?;
+            }
+        }
+        // Without clauses, a belief is its sources, so each change has an inverse.
         while let Some((trigger, fact)) = self.next_change(&mut changes) {
-            match trigger {
-                Trigger::Added => self.remove_fact(self.relation(fact), fact)?,
-                _ => self.add_fact(fact, false)?,
-            };
+            self.change_proposition(fact, trigger != Trigger::Added);
         }
         Ok(())
     }

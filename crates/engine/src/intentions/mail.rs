@@ -4,7 +4,7 @@ use super::{Awaited, Cause, Monitor, Station};
 use crate::agent::Agent;
 use crate::beliefs::{Clause, Subject};
 use crate::fault::Result;
-use crate::host::Host;
+use crate::host::{Host, Moment};
 use crate::image::{Limit, Name, OTHER_PREDICATE, Trigger, Word};
 use crate::storage::{Kind, Links, Ref, Storage, linked, record};
 use crate::target::{part, reaches};
@@ -44,7 +44,9 @@ impl Mail {
     pub(crate) const APPEARED: u32 = Mail::PRESENT | Mail::IN_ORDER;
     /// Only its annotations have vanished.
     const IN_PART: u32 = 8;
-    const PREDICATE_SHIFT: u32 = 4;
+    /// It ends a batch, and a later one waits behind it.
+    const LAST: u32 = 16;
+    const PREDICATE_SHIFT: u32 = 5;
 }
 
 /// The parts of a message. On its way it is `{group}` of these.
@@ -136,6 +138,14 @@ impl<S: Storage> Agent<S> {
         }
     }
 
+    /// Sets the percepts that come next apart from those that it has yet to take in.
+    pub fn begin_percepts(&mut self) {
+        let last = self.roots.agenda.percepts.last();
+        if last.is_some() {
+            self[last].news |= Mail::LAST;
+        }
+    }
+
     /// Tells the agent that a percept has appeared or vanished. It takes effect at the start of the next cycle.
     pub fn perceive(&mut self, literal: Word, present: bool) -> Result<()> {
         self.terms.literal_parts(literal)?;
@@ -183,6 +193,9 @@ impl<S: Storage> Agent<S> {
         while let Some(percept) = self.roots.agenda.percepts.pop(&mut self.terms.heap) {
             let Mail { news, content, .. } = self[percept];
             self.take_in_from(host, source, news >> Mail::PREDICATE_SHIFT, content, news)?;
+            if news & Mail::LAST != 0 || self.roots.agenda.percepts.is_empty() {
+                self.show_moment(host, Moment::Percepts);
+            }
         }
         Ok(())
     }
@@ -229,7 +242,7 @@ impl<S: Storage> Agent<S> {
         }
         match self.terms.find_annotation(kept, Name::Source, 1) {
             Some(_) => self[fact].annotations = kept,
-            None => self.remove_clause(self.relation(percept), fact),
+            None => self.remove_clause(self.relation(percept), fact)?,
         }
         self.raise(Trigger::Removed, percept.with(core, lost))
     }

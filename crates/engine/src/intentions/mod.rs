@@ -76,7 +76,7 @@ pub(crate) struct HeapAgenda {
     /// The intention that is in the gap of `-+b`, and the literal that it will add.
     pub(crate) replacing: Ref<Intention>,
     pub(crate) replacement: Word,
-    /// During a stretch of effects, a list of its changes so far as `[trigger | fact]`, the latest first.
+    /// During a stretch of effects, a list of its changes so far as `[trigger | fact]`, and of its undo log, the latest first.
     pub(crate) journal: Word,
     /// The monitors of the actions in flight, by number.
     pub(crate) actions: List<Monitor>,

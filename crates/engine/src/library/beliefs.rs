@@ -4,7 +4,7 @@ use crate::agent::Agent;
 use crate::beliefs::{Clause, Relation, Subject};
 use crate::fault::{Fault, Result};
 use crate::host::{Compile, Host};
-use crate::image::{Header, Name, OTHER_PREDICATE, Trigger, Word, feature};
+use crate::image::{Action, Header, Name, OTHER_PREDICATE, Trigger, Word, feature};
 use crate::queries::Flow;
 use crate::storage::{Ref, Storage};
 use crate::target::{part, reaches};
@@ -24,6 +24,13 @@ impl<S: Storage> Agent<S> {
         Ok(beliefs.finish())
     }
 
+    /// Facts that change outside a stretch would reach no percept. A rule may be added, as a host does for its queries.
+    #[cold]
+    pub(super) fn may_change_world(&mut self, action: Action, call: Word) -> Result<bool> {
+        let clause = self.argument(call, 0)?;
+        Ok(self.is_in_stretch() || (action != Action::Abolish && self.terms.is_named(clause, Name::Rule, 2)))
+    }
+
     pub(super) fn abolish(&mut self, call: Word) -> Result<Flow> {
         let pattern = self.pattern_argument(call, 0)?;
         self.for_each_fact(self.terms.parts(pattern), |agent, relation, fact| {
@@ -31,7 +38,7 @@ impl<S: Storage> Agent<S> {
             if !agent.terms.unifiable(pattern, literal)? {
                 return Ok(());
             }
-            agent.remove_clause(relation, fact);
+            agent.remove_clause(relation, fact)?;
             agent.raise(
                 Trigger::Removed,
                 Subject { predicate: agent[relation].predicate, parts: agent.terms.parts(literal) },
@@ -51,8 +58,12 @@ impl<S: Storage> Agent<S> {
         Ok(Flow::Go)
     }
 
-    pub(super) fn answer_with_beliefs(&mut self, call: Word) -> Result<Flow> {
+    pub(super) fn answer_with_beliefs(&mut self, host: &mut dyn Host<S>, call: Word) -> Result<Flow> {
         let pattern = self.pattern_argument(call, 0)?;
+        if self.uses(feature::TRACED) {
+            let core = Some(self.terms.core(pattern)).filter(|core| !core.is_variable());
+            host.consulted(&mut self.terms, core);
+        }
         self.answer_with_facts(pattern)
     }
 
@@ -84,7 +95,7 @@ impl<S: Storage> Agent<S> {
         let head = self.argument(self.terms.core(code), 0)?;
         let head = self.subject(OTHER_PREDICATE, head)?;
         if let Some((relation, clause)) = self.find_rule(head, self.terms.core(code))? {
-            self.remove_clause(relation, clause);
+            self.remove_clause(relation, clause)?;
             self.notify(Trigger::Inline, head)?;
         }
         Ok(true)

@@ -67,12 +67,22 @@ impl<S: Storage> Agent<S> {
         }
     }
 
+    /// Notes that the answer depends on which intention asks.
+    fn note_asker(&self) {
+        if !self.roots.interrupted.is_null() {
+            self.terms.heap.note_read(detail::ASKER);
+        }
+    }
+
     /// The number of an intention, or zero for none.
     fn identifier(&mut self, intention: Ref<Intention>) -> Result<Word> {
         self.terms.number(i64::from(if intention.is_some() { self[intention].serial } else { 0 }))
     }
 
     pub(super) fn answer_with_intentions(&mut self, call: Word) -> Result<Flow> {
+        if self.terms.arity(call) == 4 {
+            self.note_asker();
+        }
         let (wanted, arity) = (self.argument(call, 0)?, self.terms.arity(call));
         self.note_intention_numbers(wanted);
         let mut rows = ListBuilder::default();
@@ -90,6 +100,7 @@ impl<S: Storage> Agent<S> {
     }
 
     pub(super) fn current_intention(&mut self, call: Word) -> Result<Flow> {
+        self.note_asker();
         let intention = self.roots.agenda.current;
         if intention.is_none() {
             return Ok(Flow::False);

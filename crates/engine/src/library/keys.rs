@@ -20,7 +20,7 @@ impl<S: Storage> Agent<S> {
             let Some(core) = agent.key_pattern(form, key, fact.core)? else { return Ok(()) };
             agent.for_each_fact(Parts { core, ..fact }, |agent, relation, rival| {
                 if agent.terms.unifiable(core, agent[rival].body)? {
-                    agent.remove_clause(relation, rival);
+                    agent.remove_clause(relation, rival)?;
                 }
                 Ok(())
             })

@@ -55,6 +55,12 @@ impl<S: Storage> Agent<S> {
         if reaches(part::RUN_TIME_CODE) && usage != Usage::Pure && action.effects().touches(resource::GOALS) {
             self.features |= feature::GOAL_INSPECTION;
         }
+        if self.uses(feature::IS_WORLD)
+            && action.effects().writes(resource::BELIEFS)
+            && !self.may_change_world(action, call)?
+        {
+            return Err(self.terms.complain(format_args!("only the effects of an action or event can change a world")));
+        }
         self.note_action(action.effects());
         if self.uses(feature::IS_WORLD | feature::TRACED) {
             self.trace_place(host);
@@ -96,7 +102,7 @@ impl<S: Storage> Agent<S> {
 
             Abolish => self.abolish(call),
             Asserta | Assertz => self.assert(host, call, action == Assertz),
-            Belief => self.answer_with_beliefs(call),
+            Belief => self.answer_with_beliefs(host, call),
             RelevantRules => self.relevant_rules(call),
             Namespace => self.namespaces().and_then(|all| self.answer_with(self.terms.argument(call, 0), all)),
             NamespaceSetProp => self.set_property(call),

@@ -22,6 +22,8 @@ pub mod detail {
     pub const MEMOS: u8 = 16;
     /// Which equal terms are one object. Comparing those takes no walk, and so reaches no limit.
     pub const SHARING: u8 = 32;
+    /// Which intention is asking, in a query of the host's, where none is. No encoding keeps this.
+    pub const ASKER: u8 = 64;
 }
 
 /// The [`detail`]s that have been read. Reading takes only a shared reference, which threads may hold.

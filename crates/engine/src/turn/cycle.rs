@@ -215,6 +215,10 @@ impl<S: Storage> Agent<S> {
             let top = self.top();
             self[top].pc = if matches!(cause, Cause::Fault(_)) { self.pc - 1 } else { self[top].pc };
         }
+        #[cfg(feature = "alloc")]
+        if self.is_starting() {
+            self.features |= feature::FAILED_TO_START;
+        }
         self.roll_back()?;
         // A fault may have come after the step put its intention somewhere.
         self.interrupt(host, intention);

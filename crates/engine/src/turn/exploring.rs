@@ -91,12 +91,20 @@ impl<S: Storage> Agent<S> {
         Ok(size_of::<Self>() + 4 * self.terms.heap.top)
     }
 
-    /// A copy to look at. Where fuel has run out among the effects of an action, it is without them, as they are atomic.
+    /// A copy to look at, and not to run. Where fuel has run out in mid-search, it lacks what may yet be taken back:
+    /// the bindings of a context or a condition, and the effects of an action.
     pub fn committed(&self) -> Result<Self>
     where
         Self: Clone,
     {
-        let mut copy = self.clone();
+        let (mut copy, search) = (self.clone(), self.roots.search);
+        if self.phase == Phase::Select || search.watcher.is_some() {
+            copy.terms.undo(search.base.max(Word::object(1)));
+        } else if self.phase == Phase::Step {
+            let above_floor = |choice: Ref<Choice>| Some(choice).filter(|&it| it.is_some() && it != search.floor);
+            let choices = core::iter::successors(above_floor(search.choice), |&it| above_floor(self[it].previous));
+            choices.last().into_iter().for_each(|oldest| copy.terms.undo(oldest.0));
+        }
         copy.roll_back().map(|()| copy)
     }
 
@@ -181,7 +189,7 @@ impl<S: Storage> Agent<S> {
             && self[relation].clauses.iter(&self.terms.heap).all(|other| self.terms.is_flat(self[other].body));
         let is_restorable = is_plain && self.is_sorted_percept(relation, clause)?;
         if is_restorable {
-            self.remove_clause(relation, clause);
+            self.remove_clause(relation, clause)?;
         }
         Ok(is_restorable)
     }
@@ -216,7 +224,7 @@ impl<S: Storage> Agent<S> {
         }
         let clause = self.find_fact(subject)?;
         if clause.is_some() {
-            self.remove_clause(self.relation(subject), clause);
+            self.remove_clause(self.relation(subject), clause)?;
         }
         Ok(())
     }

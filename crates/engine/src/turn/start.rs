@@ -69,6 +69,12 @@ impl<S: Storage> Agent<S> {
         self.phase == Phase::Step && self.frame_routine(self.top()) == Word(self.program_word(Program::Start))
     }
 
+    /// Whether it has gained all its initial beliefs and goals.
+    #[cfg(feature = "alloc")]
+    pub fn has_started(&self) -> bool {
+        !self.is_starting() && !self.uses(feature::FAILED_TO_START)
+    }
+
     /// Gains its initial beliefs and goals ahead of its first turn, which still pays the fuel for that.
     pub fn begin(&mut self, host: &mut dyn Host<S>) -> Result<()> {
         let work = self.terms.image().limit(Limit::Work);

@@ -109,8 +109,8 @@ fn rewrite(
         }
         (Some(_), _) => format!("{PREFIX}{name}"),
         _ if is_variable => format!("(not {PREFIX}{IS_PERCEPT}({wanted}) & {literal} | {perceived})"),
-        _ if vocabulary.facts.has(wanted) || !may_be_percept => return Ok(()),
-        _ if vocabulary.facts.is_open => format!("({literal} | {perceived})"),
+        _ if !may_be_percept || (vocabulary.facts.has(wanted) && !wanted.is_open()) => return Ok(()),
+        _ if vocabulary.facts.is_open || wanted.is_open() => format!("({literal} | {perceived})"),
         _ => perceived,
     };
     topics.push(built_in(literal));
@@ -129,9 +129,11 @@ impl Space {
         self.tells_overflows |= used.contains(&Some(Topic::Overflow));
         self.tells_minds |= used.iter().any(|topic| matches!(topic, Some(Topic::Beliefs | Topic::Goals)));
         let (head, mut engine) = (format!("conatus_formula_{}", self.formulas.len()), self.engine.clone());
-        self.add_rule(&mut engine, &format!("{{ {head} :- not (not ({formula})) }}")).map_err(|fault| {
-            let message = engine.fault_message(fault).map(|text| engine.terms().text_of(text).to_owned());
-            message.map_or(Obstacle::Fault(fault), Obstacle::Formula)
+        self.add_rule(&mut engine, &format!("{{ {head} :- not (not ({formula})) }}")).map_err(|fault| match engine
+            .fault_message(fault)
+        {
+            Ok(text) if fault == Fault::Complaint => Obstacle::Formula(engine.terms().text_of(text).to_owned()),
+            _ => Obstacle::of_formula(fault),
         })?;
         self.engine = engine;
         self.formulas.push(head);

@@ -1,8 +1,8 @@
 //! Whether a state formula holds in a state. The world's engine solves it, and asks here about all but its facts.
 
 use conatus_compiler::{Birth, Signature};
-use conatus_engine::image::{Action, Effects, Name, resource};
-use conatus_engine::{Compile, Fault, Growing, Host, Package, Parts, Place, Report, Result, Word};
+use conatus_engine::image::{Action, Effects, resource};
+use conatus_engine::{Compile, Fault, Growing, Host, Package, Parts, Report, Result, Word};
 use indexmap::IndexSet;
 
 use super::assumptions::{Finding, Lookahead};
@@ -11,10 +11,10 @@ use super::formulas::topic;
 use super::memo::Question;
 use super::study::{Read, Study};
 use super::{Obstacle, Space};
-use crate::incident::{Incident, IncidentBuilder};
+use crate::incident::{Incident, IncidentBuilder, Spot, spot};
 use crate::probe::{Notes, Unexplorable};
 use crate::services::{self, Patterns};
-use crate::world::Key;
+use crate::world::{Key, as_beliefs};
 use crate::{Agent, Terms};
 
 /// What stands before the name of each thing that the host answers.
@@ -100,12 +100,13 @@ impl Host<Growing> for Asker<'_> {
     }
 
     fn report(&mut self, terms: &mut Terms, report: Report) {
-        let report = match report {
-            Report::Warning { message, place } if place.address.is_none() => {
-                Report::Warning { message, place: Place { line: 0, ..place } }
-            }
-            other => other,
-        };
+        // What is in no source is the formula itself, where an error would pass for a proof.
+        if let Report::Warning { message, place } = report
+            && !matches!(spot(terms, place, &self.space.build.debug), Spot::Source(_))
+        {
+            self.refusal.get_or_insert_with(|| Obstacle::Formula(terms.text_of(message).to_owned()));
+            return;
+        }
         self.incidents.extend(self.builder.add("query", terms, report, &self.space.build.debug));
     }
 
@@ -189,20 +190,17 @@ impl Study<'_> {
         let Some(world) = &self.space.world else { return Ok(Word::NIL) };
         let mut world = world.recast(self.probe.clone(), self.space.engine_in(self.state)?);
         let names = self.space.catalogue.society(self.state).roster.names();
-        let perceive = || IndexSet::<Package>::from_iter(names.flat_map(|name| world.percepts_of(name)));
+        let perceive = || Vec::from_iter(names.map(|name| world.percepts_of(name)));
         let (percepts, notes) = self.aside(Notes::default(), perceive);
         let chance = (notes.choices.answers().len() > 0).then_some((Unexplorable::Query, None));
         if let Some((cause, spot)) = notes.refusal.or(chance) {
             self.lesson.obstacle.get_or_insert(Obstacle::Unexplorable(cause, spot));
         }
-        let source = terms.structure(Name::Source.word(), &[Name::Percept.word()])?;
-        let with_source = |percept: &Package| {
-            let percept = terms.import(percept.parcel())?;
-            let parts = terms.parts(percept);
-            let annotations = terms.cons(source, parts.annotations)?;
-            terms.literal(Parts { annotations, ..parts })
-        };
-        let mut percepts = percepts.iter().map(with_source).collect::<Result<Vec<_>>>()?;
+        let mut beliefs = IndexSet::new();
+        for own in percepts {
+            beliefs.extend(as_beliefs(terms, &own)?);
+        }
+        let mut percepts = beliefs.iter().map(|belief| terms.import(belief.parcel())).collect::<Result<Vec<_>>>()?;
         percepts.retain(|&percept| {
             let Parts { core, negated, namespace, .. } = terms.parts(percept);
             let signature = Signature {

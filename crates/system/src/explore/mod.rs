@@ -70,7 +70,7 @@ pub enum Obstacle {
     Formula(String),
     /// Some run waits longer than a clock can count.
     EndOfTime,
-    /// A state cannot be encoded, or a formula cannot be judged.
+    /// A state cannot be encoded.
     Fault(Fault),
     /// The system cannot be started.
     Start(String),
@@ -81,6 +81,13 @@ impl Obstacle {
     pub const MOST_CHOICES: usize = study::MOST_BRANCHES;
     /// How many choices they may make in all.
     pub const MOST_DRAWS: usize = study::MOST_DRAWS;
+
+    fn of_formula(fault: Fault) -> Self {
+        Obstacle::Formula(match fault {
+            Fault::Limit(limit) => format!("{} (the {} limit)", fault.message(), limit.name()),
+            _ => fault.message().to_owned(),
+        })
+    }
 }
 
 /// The states of one system.

@@ -18,7 +18,7 @@ use crate::choices::Choices;
 use crate::directed::Happening;
 use crate::incident::{Incident, IncidentKind};
 use crate::observer::{Line, Observer};
-use crate::probe::{Fate, Notes, Probe};
+use crate::probe::{Fate, Notes, Probe, Unexplorable};
 use crate::roster::Seat;
 use crate::system::System;
 use crate::tickets::is_stray_reply;
@@ -112,7 +112,14 @@ impl Space {
             match is_complete {
                 Ok(false) => is_whole = true,
                 Ok(true) => return Lesson { incidents: study.listener.incidents, ..study.lesson },
-                Err(fault) => return Lesson { obstacle: Some(Obstacle::Fault(fault)), ..Lesson::default() },
+                Err(fault) => {
+                    let obstacle = if let Operation::Judge(_) = operation {
+                        Obstacle::of_formula(fault)
+                    } else {
+                        Obstacle::Fault(fault)
+                    };
+                    return Lesson { obstacle: Some(obstacle), ..Lesson::default() };
+                }
             }
         }
     }
@@ -279,6 +286,8 @@ impl Study<'_> {
     pub(super) fn note_read(&mut self, details: u8) {
         if details & detail::MEMOS != 0 {
             self.lesson.obstacle.get_or_insert(Obstacle::Memos);
+        } else if details & detail::ASKER != 0 {
+            self.lesson.obstacle.get_or_insert(Obstacle::Unexplorable(Unexplorable::Query, None));
         } else if details & !self.space.assumptions.details != 0 {
             self.lesson.findings.push((0, Finding::Read(details)));
         }

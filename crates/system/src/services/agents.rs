@@ -72,8 +72,8 @@ pub(super) fn kill(host: &mut TurnHost<'_>, call: &mut Call<'_>) -> Result<bool>
     };
     if let Some(path) = host.system.belief_file(seat).map(Path::to_owned) {
         let victim = host.system.roster[seat].agent.as_deref().unwrap_or(call.agent);
-        let text = super::memory::facts(victim);
-        let saved = host.system.consult("write", |_| super::memory::write(text, &path))?;
+        let text = victim.has_started().then(|| super::memory::facts(victim));
+        let saved = host.system.consult("write", |_| text.map_or(Ok(()), |text| super::memory::write(text, &path)))?;
         saved.map_err(|problem| call.complain(problem))?;
     }
     match call.whole(1)? {

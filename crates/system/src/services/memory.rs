@@ -46,7 +46,7 @@ impl System {
         entry.belief_file.as_deref().filter(|_| entry.names().any(|name| name == *member.name))
     }
 
-    /// Writes the belief file of each agent that has one. For the end of a run.
+    /// Writes the belief file of each agent that has one, and has loaded it whole. For the end of a run.
     ///
     /// # Errors
     /// The first file that could not be written, and why. The others have been tried.
@@ -58,7 +58,7 @@ impl System {
             self.build.entries.iter().filter_map(|entry| Some((entry.names().next()?, entry.belief_file.as_ref()?)));
         let save_one = |(name, path): (String, &std::path::PathBuf)| {
             let seat = self.roster.find(name.as_bytes())?;
-            write(facts(self.roster[seat].agent.as_ref()?), path).err()
+            write(facts(self.roster[seat].agent.as_ref().filter(|agent| agent.has_started())?), path).err()
         };
         kept.filter_map(save_one).collect::<Vec<_>>().into_iter().next().map_or(Ok(()), Err)
     }

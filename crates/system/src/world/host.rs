@@ -30,6 +30,8 @@ pub(super) struct WorldHost {
     pub(super) concerned: Vec<Reader>,
     pub(super) news: Vec<News>,
     pub(super) incident: IncidentBuilder,
+    /// In a directed system, the action whose duration has just begun, with the arguments that it has bound.
+    pub(super) begun: Option<Package>,
     /// What stands in for chance while every choice is explored.
     pub(super) script: Option<Script>,
     pub(super) probe: Option<Probe>,
@@ -85,6 +87,10 @@ impl WorldHost {
 impl Host<Growing> for WorldHost {
     fn now(&mut self) -> u64 {
         self.now
+    }
+
+    fn action_began(&mut self, terms: &mut Terms, action: Word, is_over: bool) {
+        self.begun = (!is_over).then(|| terms.export(action, |_, parcel| Package::new(parcel)).ok()).flatten();
     }
 
     fn action_ended(&mut self, terms: &mut Terms, action: Word, attempt: Option<(Word, ActionId)>, verdict: Verdict) {

@@ -29,6 +29,7 @@ use dependencies::Reader;
 use host::WorldHost;
 use percepts::{Answers, View};
 pub(crate) use saving::SavedWorld;
+pub(crate) use variants::as_beliefs;
 pub(crate) use wiring::NextEvent;
 
 /// What a world is called where it prints or fails.
@@ -79,7 +80,7 @@ impl World {
         if is_directed {
             agent.trace();
         }
-        let (dependencies, consulted, concerned, news, incident) = Default::default();
+        let (dependencies, consulted, concerned, news, incident, begun) = Default::default();
         let (birth, random) = (Birth { program: shape.program, file: None }, Random::of_agent(seed, "{world}"));
         let host = WorldHost {
             build: Arc::clone(build),
@@ -93,6 +94,7 @@ impl World {
             concerned,
             news,
             incident,
+            begun,
             script: None,
             probe,
         };
@@ -225,7 +227,10 @@ impl World {
                 outcome_of(verdict, &reason, answer, terms)?
             }
             _ => {
-                self.note_deed(id, &action, Fate::UnderWay);
+                if let Some(begun) = self.host.begun.take() {
+                    let begun = as_done(&action, Some(&begun), self.agent.terms())?;
+                    self.note_deed(id, &begun, Fate::UnderWay);
+                }
                 Outcome::Pending
             }
         };

@@ -69,6 +69,7 @@ impl View {
     fn show(&mut self, news: Vec<(usize, Answers)>, agent: &mut Agent, scratch: &mut Terms) -> Result<()> {
         let mut variants = self.variants.take().map_or_else(|| Variants::of(scratch, self.counts.keys()), Ok)?;
         let [vanished, appeared] = self.update(news);
+        agent.begin_percepts();
         let mut sorted = import_sorted(agent.terms(), &vanished)?;
         // One without annotations comes before its variants, so it has been dealt with if it has vanished.
         while let Some(percept) = agent.terms().next_item(&mut sorted) {

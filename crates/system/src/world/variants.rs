@@ -1,6 +1,8 @@
 //! Percepts that differ only in their annotations. They are one belief, which stays for as long as any of them does.
 
+use conatus_engine::image::Name;
 use conatus_engine::{Package, Parts, Result, Word};
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use crate::Terms;
@@ -16,6 +18,24 @@ fn is_annotated(terms: &Terms, percept: Word) -> bool {
 fn bare(terms: &mut Terms, percept: Word) -> Result<Package> {
     let bare = terms.literal(Parts { annotations: Word::NIL, ..terms.parts(percept) })?;
     terms.canonical_package(bare)
+}
+
+/// The beliefs that one agent's percepts make, each with its source.
+pub(crate) fn as_beliefs(terms: &mut Terms, percepts: &[Package]) -> Result<Vec<Package>> {
+    let source = terms.structure(Name::Source.word(), &[Name::Percept.word()])?;
+    let mut beliefs = IndexMap::<Package, Vec<Word>>::new();
+    for percept in percepts {
+        let percept = terms.import(percept.parcel())?;
+        let (annotations, mut own) =
+            (beliefs.entry(bare(terms, percept)?).or_insert_with(|| vec![source]), terms.parts(percept).annotations);
+        annotations.extend(std::iter::from_fn(|| terms.next_item(&mut own)));
+    }
+    let belief = |(bare, annotations): (Package, Vec<Word>)| {
+        let (bare, annotations) = (terms.import(bare.parcel())?, terms.list(&annotations)?);
+        let belief = terms.literal(Parts { annotations, ..terms.parts(bare) })?;
+        terms.canonical_package(belief)
+    };
+    beliefs.into_iter().map(belief).collect()
 }
 
 impl Variants {

@@ -1,5 +1,6 @@
 //! What holds of the checker on random systems.
 
+mod intentions;
 mod kripke;
 mod logic;
 mod support;

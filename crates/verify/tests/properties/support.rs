@@ -30,8 +30,12 @@ impl Project {
     }
 
     pub(crate) fn build(&self) -> Arc<Build> {
+        self.build_with_fuel(FUEL)
+    }
+
+    pub(crate) fn build_with_fuel(&self, fuel: u32) -> Arc<Build> {
         let target = Target::of(self.names().map(|name| format!("{name}.asl").into()).collect());
-        let settings = conatus_compiler::Settings::default().with_world("w.world").with_fuel(FUEL);
+        let settings = conatus_compiler::Settings::default().with_world("w.world").with_fuel(fuel);
         let compilation = compile(&target, &settings, Arc::new(self.clone()));
         Arc::new(compilation.build.unwrap_or_else(|| panic!("{:?}\n{self}", compilation.problems)))
     }

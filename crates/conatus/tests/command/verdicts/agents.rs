@@ -74,3 +74,20 @@ fn an_identifier_finds_its_atom_in_an_index() {
         assert_says(&[&agent], SAY, "1");
     }
 }
+
+#[test]
+fn an_agent_that_has_not_loaded_its_persistent_beliefs_leaves_their_file_alone() {
+    let (project, stored) =
+        ("MAS m { agents: s; f beliefBaseClass jason.bb.TextPersistentBB; }", "k(1).\nk(2.5).\nk(3).\nk(4).\n");
+    for (step, flags) in [
+        (".stopMAS", &[][..]),
+        (".kill_agent(f)", &[]),
+        ("true", &["--fuel", "2", "--until", "0", "--clock", "virtual"]),
+        ("true", &["--integers"]),
+    ] {
+        let starter = format!("!g. +!g <- {step}.");
+        let folder = folder_with(&[("m.mas2j", project), ("s.asl", &starter), ("f.asl", ""), ("f.bb", stored)]);
+        conatus_in(folder.path(), &[&["run", "m.mas2j"], flags].concat());
+        assert_eq!(std::fs::read_to_string(folder.path().join("f.bb")).unwrap(), stored, "{step} {flags:?}");
+    }
+}

@@ -138,3 +138,14 @@ fn a_term_that_is_too_deep_tells_whether_another_shares_its_words() {
         assert_eq!(verdict(&with(&["verify", "-q", &format!("A[] not said({word})")])), "fails", "{word}");
     }
 }
+
+#[test]
+fn no_query_sees_a_binding_that_is_only_tried() {
+    for plan in
+        ["+!go(W) : W = cliff & slow. +!go(home).", "+!go(W) <- if (W = cliff & slow) { true } else { W = home }."]
+    {
+        let agent = format!("slow :- .range(I, 1, 20000) & I < 0. !go(_). {plan}");
+        let outcome = on(&[&agent], "", &["verify", "-q", "E<> desires(a, go(W)) & W == cliff"]);
+        assert_eq!(verdict(&outcome), "fails", "{plan}");
+    }
+}

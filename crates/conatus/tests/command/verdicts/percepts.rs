@@ -74,3 +74,13 @@ fn a_clone_loses_the_percepts_that_it_does_not_have() {
     );
     assert_says(&[agent], &world, "[all]");
 }
+
+#[test]
+fn a_query_sees_a_percept_that_comes_and_goes_during_one_step() {
+    let thinker = "!think. +!think <- ?(.range(X, 1, 50000) & X > 49999). +p <- .print(came).";
+    let (agents, world) =
+        ([thinker, "!g. +!g <- .wait(1); on; .wait(2); off."], "action on <- +p. action off <- -p. percept p.");
+    assert_eq!(on(&agents, world, &["run", "--clock", "virtual"]).stdout, "[a] came\n");
+    let outcome = on(&agents, world, &["verify", "-q", "A[] not believes(a, p)"]);
+    assert!(verdict(&outcome) == "fails" && outcome.stdout.contains("+p"), "{outcome:?}");
+}

@@ -1,6 +1,6 @@
 //! The facts, rules and events of a world.
 
-use super::{on, verdict};
+use super::{SAY, assert_says, on, verdict};
 
 #[test]
 fn a_run_goes_on_while_some_draw_would_let_an_event_happen() {
@@ -61,4 +61,35 @@ fn an_event_that_fails_is_no_way_out_of_a_deadlock() {
 fn traces_refuses_a_fact_that_is_drawn() {
     let outcome = on(&["+b(X) : X > 0.5 <- high."], "b(math.random). percept b(X). action high.", &["traces"]);
     assert!(outcome.status == 2 && outcome.stderr.contains("draws a random number"), "{outcome:?}");
+}
+
+#[test]
+fn a_stretch_that_fails_leaves_the_facts_as_they_were() {
+    let many = String::from_iter((3..20).map(|number| format!("s({number}). ")));
+    for effects in ["+s(1)[j]", "-+s(1)[j]", "+s(1)[j]; -s(1)", "-s(2)[k]", "-s(5); +s(5)[j]; +s(0)", ".abolish(s(_))"]
+    {
+        let clauses = format!(
+            "s(1)[k]. s(2)[j, k]. {many} action spoil : s(9) <- {effects}; 1 = 2.
+            action look(All) : s(5) & .findall([X | A], s(X)[|A], All)."
+        );
+        let plans = "!g. +!g <- look(Before); !try; look(Before); say(same). +!try <- spoil. -!try.";
+        assert_says(&[plans], &format!("{clauses} {SAY}"), "same");
+        assert_says(&[&format!("{clauses} {plans}")], SAY, "same");
+    }
+}
+
+#[test]
+fn no_condition_changes_a_world() {
+    for clause in ["action go : .asserta(bad).", "action go : .abolish(ok).", "action go. percept p : .asserta(bad)."] {
+        let world = format!("ok. {clause} action look(N) : .count(bad | not ok, N). {SAY}");
+        let agent = ["!g. +!g <- !try; look(N); say(N). +!try <- go. -!try."];
+        assert_says(&agent, &world, "0");
+        assert!(on(&agent, &world, &["run"]).stderr.contains("only the effects"), "{clause}");
+    }
+}
+
+#[test]
+fn a_defeasible_rule_of_a_world_knows_who_acts() {
+    let world = format!("k. who(X) -< k & .my_name(X). action ask(X) : who(X). {SAY}");
+    assert_says(&["!g. +!g <- ask(X); say(X)."], &world, "a");
 }
