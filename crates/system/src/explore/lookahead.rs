@@ -178,6 +178,10 @@ impl<'a> Study<'a> {
         forget_percepts(&mut mind, habits)?;
         let own = encode(&mut mind, details)?;
         self.check_nearness(needs, own.len());
+        if !key.is_empty() {
+            // Until the turn has been taken, its own deadline says whether agents can overrun a tick.
+            key.extend(mind.delay().unwrap_or(u64::MAX).to_le_bytes().into_iter().chain([mind.is_timing.into()]));
+        }
         let bytes = mind.agent.compact()? + 64 * (mind.percepts.len() + mind.blocked.len());
         Ok((Keyed { key: if key.is_empty() { own } else { key }.into(), part: Box::new(mind), bytes }, thoughts))
     }

@@ -63,6 +63,13 @@ fn a_turn_ahead_ends_no_duration() {
 }
 
 #[test]
+fn a_loop_that_chance_ends_overruns_the_deadline_that_its_first_turn_sets() {
+    let agent = "!long. !main. +!long <- .wait(200). rare :- .choose(1, [1, 2]).
+        +!main <- while (not rare) { nop }; ((.wait(1); say(late)) ||| for (.range(_, 1, 9)) { nop }); .stopMAS.";
+    assert_eq!(verdict(&on(&[agent], &format!("{WORLD} {SAY}"), &["verify", "-q", "A[] not said(late)"])), "fails");
+}
+
+#[test]
 fn strong_fairness_counts_a_turn_that_nobody_sees() {
     let world = "action go when p <- +gone. action on <- +p. action off <- -p. action flip <- if (z) { -z } else { +z }. percept z.";
     for agents in [
