@@ -162,7 +162,7 @@ declare! {
         KillAgent ".kill_agent" 1 2 Shared writes(AGENTS) "Name, [Delay]" "Ends an agent, at once or after `Delay` ticks.";
         Clone ".clone" 1 1 Shared reads(PLANS BELIEFS) writes(AGENTS) "Name" "Starts an agent with this one's beliefs and plans. It loses the percepts that it does not have itself.";
         SaveAgent ".save_agent" 1 2 Hosted reads(PLANS BELIEFS) writes(FILES) "File, [Goals]" "Writes the agent's beliefs and plans as a source file.";
-        DfRegister ".df_register" 1 2 Shared writes(AGENTS) "Service, [Type]" "Offers a service in the directory.";
+        DfRegister ".df_register" 1 2 Shared writes(AGENTS) "Service, [Type]" "Offers a service in the directory. Here and below, `Type` has no effect.";
         DfDeregister ".df_deregister" 1 2 Shared writes(AGENTS) "Service, [Type]" "Withdraws a service.";
         DfSearch ".df_search" 2 3 Shared reads(AGENTS) "Service, [Type], Names" "Lists the agents that offer a service.";
         DfSubscribe ".df_subscribe" 1 2 Shared writes(AGENTS) "Service, [Type]" "Asks for a belief `provider(Agent, Service)` for each offer.";

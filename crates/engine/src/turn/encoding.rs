@@ -55,8 +55,9 @@ impl<S: Storage> Agent<S> {
         if details & detail::LAYOUT != 0 {
             self.encode_layout(output)?;
         }
-        let relations = self.all_relations()?;
-        self.encode_with(relations, now, details, output)
+        // An idle agent passes no safe point, so what this builds would pile up.
+        let (top, relations) = (self.terms.heap.top, self.all_relations()?);
+        self.encode_with(relations, now, details, output).inspect(|_| self.terms.heap.truncate(top))
     }
 
     /// As [`Agent::encode`], without the beliefs.
