@@ -6,7 +6,6 @@ use conatus_engine::{ActionId, Turn};
 use serde::{Deserialize, Serialize};
 
 use crate::choices::Choices;
-
 use crate::observer::Observer;
 use crate::probe::{Notes, Probe};
 use crate::system::{Ending, Progress, System};

@@ -71,6 +71,15 @@ fn a_loop_comes_back_to_the_same_encoding() {
 }
 
 #[test]
+fn encoding_an_idle_agent_leaves_no_garbage() {
+    let mut agent = agent_of("a(1). b(2).", &Settings::default());
+    Transcript::default().turn(&mut agent);
+    let words = agent.heap_words();
+    encoding(&mut agent, 0);
+    assert_eq!(agent.heap_words(), words);
+}
+
+#[test]
 fn a_cyclic_term_is_refused() {
     let mut agent =
         agent_of("!go. +!go <- X = f(X); .wait(1); .print(X).", &Settings::default().with_limit(Limit::TermSize, 1000));

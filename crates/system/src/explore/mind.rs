@@ -35,6 +35,7 @@ impl Mind {
         let (percepts, blocked, is_resting, tickets, random, verbosity, is_timing) = Default::default();
         Mind { agent, now, percepts, blocked, is_resting, tickets, random, verbosity, is_timing }
     }
+
     /// The ticks until time alone gives it something to do.
     #[inline]
     pub(super) fn delay(&self) -> Option<u64> {
@@ -73,7 +74,6 @@ pub(super) fn unseat_mind(system: &mut System, seat: Seat, now: u64) -> Option<M
 pub(super) fn encode(mind: &mut Mind, details: u8) -> Result<Vec<u8>> {
     let mut key = vec![mind.is_resting.into(), mind.random.is_some().into(), mind.verbosity as u8];
     key.extend(mind.random.into_iter().flat_map(Random::to_bytes));
-
     mind.tickets = mind.agent.encode_in_detail(mind.now, details, &mut key)?;
     mind.is_timing = mind.agent.is_timing()?;
     let terms = mind.agent.terms();
