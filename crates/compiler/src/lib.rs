@@ -112,10 +112,15 @@ impl Build {
         tree::function(call).is_some() || (0..self.functions.len()).any(|program| self.has_registered(program, call))
     }
 
-    /// Whether that is one of some agent's, which the world does not have.
+    /// Whether some agent has registered it.
     pub fn is_function_of_agents(&self, call: &Literal) -> bool {
-        (0..self.functions.len()).any(|program| self.has_registered(program, call))
-            && !self.world.iter().any(|world| self.has_registered(world.program as usize, call))
+        let is_agent = |&program: &usize| self.world.as_ref().is_none_or(|world| world.program as usize != program);
+        (0..self.functions.len()).filter(is_agent).any(|program| self.has_registered(program, call))
+    }
+
+    /// Whether the world has.
+    pub fn is_function_of_world(&self, call: &Literal) -> bool {
+        self.world.iter().any(|world| self.has_registered(world.program as usize, call))
     }
 
     fn has_registered(&self, program: usize, call: &Literal) -> bool {

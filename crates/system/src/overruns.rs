@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::components::Splitter;
 use crate::mover::Mover;
@@ -31,6 +31,8 @@ pub struct Overruns {
     settled: usize,
     /// The states to which time has passed from an overrun, and that have not been marked yet.
     heirs: Vec<u32>,
+    /// Those of them that have not been added. One in which no agent can move never is.
+    awaited: FxHashSet<u32>,
 }
 
 impl Overruns {
@@ -39,6 +41,7 @@ impl Overruns {
         self.vertices.entry(state).or_insert_with(|| {
             let start = self.edges.len() as u32;
             self.edges.extend(steps);
+            self.heirs.extend(self.awaited.take(&state));
             Vertex { edges: start..self.edges.len() as u32, component: 0, depth: 0 }
         });
     }
@@ -55,7 +58,7 @@ impl Overruns {
 
     /// About how many bytes it takes.
     pub fn bytes(&self) -> usize {
-        self.vertices.len() * (size_of::<Vertex>() + 24) + size_of_val(&self.edges[..])
+        self.vertices.len() * (size_of::<Vertex>() + 24) + size_of_val(&self.edges[..]) + 8 * self.awaited.len()
     }
 
     fn edges_of(&self, vertex: u32) -> &[(u32, Mover)] {
@@ -89,7 +92,7 @@ impl Overruns {
                     let is_deeper = self.deepen(vertex, STEPS_PER_TICK, &mut found);
                     earlier.extend((is_deeper && vertex < first).then_some(vertex));
                 }
-                None => self.heirs.extend((!is_complete).then_some(state)),
+                None => _ = self.awaited.insert(state),
             }
         }
         for size in sizes.into_iter().rev() {

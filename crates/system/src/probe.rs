@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use conatus_engine::{ActionId, Fault, Needs, Package, Word};
+use conatus_engine::{ActionId, Fault, Needs, Package, Result, Word};
 
 use crate::Terms;
 use crate::choices::Choices;
@@ -25,6 +25,8 @@ pub enum Unexplorable {
     WorldRules,
     /// A world keeps or reads state that is not among its facts.
     WorldState,
+    /// The term of an action is cyclic, or past a limit.
+    Action,
     /// A query asks for something that only a running agent or chance could answer.
     Query,
 }
@@ -117,8 +119,15 @@ impl Probe {
     }
 
     pub(crate) fn note_deed(&self, terms: &mut Terms, action: Word, id: Option<ActionId>, fate: Fate) {
-        let action = terms.export(action, |_, parcel| Package::new(parcel));
-        self.notes().deeds.extend(action.map(|action| Deed { id, action, fate }));
+        self.note_packed_deed(terms.export(action, |_, parcel| Package::new(parcel)), id, fate);
+    }
+
+    /// A deed that is left out would be missing from every state after it.
+    pub(crate) fn note_packed_deed(&self, action: Result<Package>, id: Option<ActionId>, fate: Fate) {
+        match action {
+            Ok(action) => self.notes().deeds.push(Deed { id, action, fate }),
+            Err(_) => _ = self.refuse(Unexplorable::Action),
+        }
     }
 
     /// The number of a new message identifier, given the next of its maker's own.

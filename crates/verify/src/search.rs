@@ -94,6 +94,8 @@ impl<'a> Search<'a> {
     /// Searches from the start, unless the space withdraws its states.
     fn attempt(&mut self, watch: Watcher<'_>) -> Result<Option<End>, Obstacle> {
         let (mut batch, mut cost, mut next_look) = (vec![NO_PARENT], 0, FIRST_LOOK);
+        // A node that is expanded again may be cheaper than those that are under way.
+        let mut highest = 0;
         loop {
             if let Some(goal) = self.expand(&mut batch, cost) {
                 return Ok(Some(End::Reached(goal)));
@@ -106,7 +108,7 @@ impl<'a> Search<'a> {
                 let next = self.frontier.least_cost();
                 // All that takes no time has been seen then, so the cycles of the tick are known.
                 let is_complete =
-                    next.is_none() || (self.settings.objective == Objective::Fastest && next > Some(cost));
+                    next.is_none() || (self.settings.objective == Objective::Fastest && next > Some(highest));
                 let is_due = self.store.len() >= next_look;
                 if (is_complete || is_due) && !self.pass_time_at_overruns(is_complete) {
                     return Ok(None);
@@ -123,7 +125,7 @@ impl<'a> Search<'a> {
                 let Some(next) = self.frontier.take(SHARE * WORKERS, &mut batch) else {
                     return Ok(Some(End::Exhausted));
                 };
-                cost = next;
+                (cost, highest) = (next, highest.max(next));
             }
             if let Some(halt) = self.halt(watch) {
                 return Ok(Some(End::Halted(halt)));

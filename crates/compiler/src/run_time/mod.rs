@@ -52,30 +52,42 @@ impl Build {
         what: Compile,
         source: Word,
     ) -> Result<Word> {
-        let functions = &self.functions[birth.program as usize];
-        let selector = [Name::SelectOption.word().0, Name::Default.word().0, 4 << 1];
-        let flags = if terms.image().find_predicate(selector) == OTHER_PREDICATE { 0 } else { routine::CONSULTS };
-        let origin = Origin {
-            file: None,
-            url: "",
-            lines: None,
-            functions,
-            retries: Some(&self.retries[birth.program as usize]),
-            offers: false,
-            flags,
-        };
+        let origin = self.origin(birth, terms);
         let mut lifter = Lifter::new(terms, if what == Compile::Body { Variables::Shared } else { Variables::Renamed });
         match what {
             Compile::Plan => lifter.plan(source).and_then(|plan| lifter.assemble(origin, |it| it.plan(&plan).routine)),
             Compile::Rule => lifter.rule(source).and_then(|rule| lifter.assemble(origin, |it| it.rule(&rule).routine)),
             Compile::Body => lifter.steps(source).and_then(|steps| lifter.assemble(origin, |it| it.inline(&steps))),
             Compile::Include => self.include(birth, terms, source),
-            Compile::TermText | Compile::PlanText | Compile::TriggerText => match parse(what, terms.text_of(source)) {
-                Ok(term) => {
-                    HeapPool::new(terms, Vec::new()).assemble(|pool| Assembler::new(pool, origin).quotation(&term))
-                }
-                Err(problem) => Err(terms.complain(format_args!("the text does not parse: {problem}"))),
-            },
+            Compile::TermText | Compile::PlanText | Compile::TriggerText => {
+                let parsed = parse(what, terms.text_of(source));
+                let term =
+                    parsed.map_err(|problem| terms.complain(format_args!("the text does not parse: {problem}")))?;
+                self.quote(birth, terms, &term)
+            }
+        }
+    }
+
+    /// A routine whose quotation is this term.
+    ///
+    /// # Errors
+    /// The term does not compile, or there is no room for it.
+    pub fn quote<S: Storage>(&self, birth: &Birth, terms: &mut Terms<S>, term: &Term) -> Result<Word> {
+        let origin = self.origin(birth, terms);
+        HeapPool::new(terms, Vec::new()).assemble(|pool| Assembler::new(pool, origin).quotation(term))
+    }
+
+    fn origin<S: Storage>(&self, birth: &Birth, terms: &Terms<S>) -> Origin<'_> {
+        let selector = [Name::SelectOption.word().0, Name::Default.word().0, 4 << 1];
+        let flags = if terms.image().find_predicate(selector) == OTHER_PREDICATE { 0 } else { routine::CONSULTS };
+        Origin {
+            file: None,
+            url: "",
+            lines: None,
+            functions: &self.functions[birth.program as usize],
+            retries: Some(&self.retries[birth.program as usize]),
+            offers: false,
+            flags,
         }
     }
 

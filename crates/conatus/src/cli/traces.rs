@@ -80,6 +80,7 @@ impl Traces {
                 message
             }
             Refusal::NoStart(message) => message,
+            Refusal::NoWorld(message) => return unusable(message),
             Refusal::TooManyStates => too_many("states"),
             Refusal::TooManyTraces => too_many("traces"),
         });

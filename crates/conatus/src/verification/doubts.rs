@@ -120,17 +120,27 @@ fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
     unknown_agent(who, build).into_iter().chain(unknown).collect()
 }
 
-/// A call of a function that the world does not have would stay a term, and be compared as one.
-fn unknown_calls(formula: &Term, build: &Build) -> Vec<Diagnostic> {
-    let mut problems = Vec::new();
-    Node::Term(formula).walk(&mut |node| match node {
-        Node::Literal(call) if build.is_function_of_agents(call) => {
+/// Each call of an agent's function. It would stay a term, or within `believes` get the value of the world's namesake.
+fn calls_of_agents(node: Node<'_>, mut is_about_agent: bool, build: &Build, problems: &mut Vec<Diagnostic>) {
+    if let Node::Literal(call) = node {
+        if build.is_function_of_agents(call) && (is_about_agent || !build.is_function_of_world(call)) {
             let message = format!("{} is a function of an agent, which a query cannot call", indicator(call));
             problems.push(Diagnostic::error(call.span, message).with_hint("ask the rule behind it, within `believes`"));
         }
-        Node::Term(Term {
-            kind: TermKind::Binary(Less | LessOrEqual | Greater | GreaterOrEqual, left, right), ..
-        }) => {
+        is_about_agent |= built_in(call) == Some(Topic::Beliefs);
+    }
+    node.for_each_child(&mut |child| calls_of_agents(child, is_about_agent, build, problems));
+}
+
+/// A call of a function that does not exist would stay a term, and be compared as one.
+fn unknown_calls(formula: &Term, build: &Build) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    Node::Term(formula).walk(&mut |node| {
+        if let Node::Term(Term {
+            kind: TermKind::Binary(Less | LessOrEqual | Greater | GreaterOrEqual, left, right),
+            ..
+        }) = node
+        {
             for side in [left, right] {
                 if let TermKind::Literal(call) = &side.kind
                     && call.is_call()
@@ -140,7 +150,6 @@ fn unknown_calls(formula: &Term, build: &Build) -> Vec<Diagnostic> {
                 }
             }
         }
-        _ => {}
     });
     problems
 }
@@ -176,6 +185,7 @@ pub(super) fn of(query: &Query, build: &Build) -> Vec<Diagnostic> {
     for (formula, span) in &query.conditions {
         let found = lookups(formula).into_iter().flat_map(|literal| problems_of(&literal, build));
         let mut calls = unknown_calls(formula, build);
+        calls_of_agents(Node::Term(formula), false, build, &mut calls);
         idle_answers(Node::Term(formula), build.vocabulary.facts.has_theory, build, &mut calls);
         let found = found.chain(calls).chain(super::bindings::problems(formula, build));
         problems.extend(found.map(|problem| Diagnostic { span: problem.span.after(span.start), ..problem }));

@@ -58,6 +58,10 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                     "has the world keep or read something other than plain facts",
                     "keep what the world remembers in facts, with lists in place of sets, maps and queues",
                 ),
+                Unexplorable::Action => (
+                    "has an action whose term is cyclic, too deep or too large",
+                    "give the action smaller arguments, or raise the limit that they pass",
+                ),
                 Unexplorable::Query => (
                     "rests on chance, or on an action that only a running agent can call",
                     "ask about goals with `intends` and `desires`; for the rest, have the agent keep the result as a belief",

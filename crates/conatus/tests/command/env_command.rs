@@ -69,6 +69,14 @@ fn a_process_that_stalls_or_stops_reading_fails_its_actions() {
 }
 
 #[test]
+fn an_action_fails_though_its_reason_is_too_long() {
+    let failure = format!(r#"{{"type":"fail","id":1,"reason":"{}"}}"#, "no".repeat(50));
+    let script = format!("{READY}; read -r act; echo '{failure}'; cat");
+    let outcome = run("!g. +!g <- go; .print(done). -!g <- .print(failed).", &script, &["--limit", "text-length=40"]);
+    assert_eq!(outcome.stdout, "[a] failed\n", "{outcome:?}");
+}
+
+#[test]
 fn a_process_that_never_gets_ready_is_unusable_input() {
     let cases = [
         ("exit 3", "30", "ended (exit status: 3)"),

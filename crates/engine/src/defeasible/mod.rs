@@ -126,8 +126,7 @@ impl<S: Storage> Agent<S> {
             let literal = self.terms.assemble(goal.with(core, annotations).parts)?;
             literals.push(&mut self.terms, literal)?;
         }
-        let pattern = self.terms.assemble(goal.parts)?;
-        self.answer_with(pattern, literals.finish())
+        self.answer_with_listed_facts(goal.parts, literals.finish())
     }
 
     /// What the theory makes of a resolved literal.

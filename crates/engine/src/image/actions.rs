@@ -41,7 +41,7 @@ declare! {
         Abolish ".abolish" 1 1 Anywhere reads(BELIEFS) writes(BELIEFS) needs(CLAUSES VARIABLES) "Literal" "Removes every matching fact, whatever its source.";
         Asserta ".asserta" 1 1 Anywhere writes(BELIEFS) needs(CLAUSES VARIABLES) "Belief" "Adds a belief or rule first. Its event starts a new intention.";
         Assertz ".assertz" 1 1 Anywhere writes(BELIEFS) needs(CLAUSES VARIABLES) "Belief" "Adds a belief or rule last. Its event starts a new intention.";
-        Belief ".belief" 1 1 Anywhere reads(BELIEFS) needs(CLAUSES VARIABLES) "Literal" "Answers from facts, and not from rules.";
+        Belief ".belief" 1 1 Anywhere reads(BELIEFS) needs(CLAUSES VARIABLES) "Literal" "Answers from facts, and not from rules. Each fact answers once, however its annotations match.";
         RelevantRules ".relevant_rules" 2 2 Anywhere reads(BELIEFS) needs(REFLECTION) "Head, Rules" "Lists the rules whose head matches.";
         Perceive ".perceive" 0 0 Step "" "Ends the turn, so that the agent perceives before its next step.";
         Namespace ".namespace" 1 1 Anywhere reads(BELIEFS) needs(REFLECTION) "Name" "Answers with each namespace that holds a belief.";

@@ -64,7 +64,7 @@ impl<S: Storage> Agent<S> {
             let core = Some(self.terms.core(pattern)).filter(|core| !core.is_variable());
             host.consulted(&mut self.terms, core);
         }
-        self.answer_with_facts(pattern)
+        self.facts_like(pattern).and_then(|facts| self.answer_with(pattern, facts))
     }
 
     /// Adds a resolved term if it is a quoted rule or plan, and says whether it is.

@@ -3,9 +3,10 @@
 use super::{Environment, Flow};
 use crate::agent::Agent;
 use crate::fault::Result;
-use crate::image::{Action, Word};
+use crate::image::{Action, Word, feature};
 use crate::storage::{Ref, Storage, record};
 use crate::target::{REACH, part, reaches};
+use crate::terms::Parts;
 
 numbered! {
     /// What a choice has left to try.
@@ -20,6 +21,8 @@ numbered! {
         Numbers,
         /// The annotations in the cursor, for the first in the goal. The extra word is `[all wanted | all offered]`.
         Annotations,
+        /// The facts in the cursor's list, for a goal whose annotations are the extra word.
+        Facts,
     }
 }
 
@@ -32,8 +35,15 @@ impl Alternative {
             Alternative::Items => reaches(part::TERMS),
             Alternative::Numbers => REACH.has_action(Action::Range),
             Alternative::Annotations => reaches(part::ANNOTATIONS),
+            Alternative::Facts => reaches(part::ANNOTATIONS) && lists_facts(),
         }
     }
+}
+
+/// Whether a look-up can be answered from a list of facts, and not from the clauses of one predicate.
+#[inline(always)] // Also on a device, where it folds.
+fn lists_facts() -> bool {
+    reaches(part::REFLECTION) || REACH.features & feature::DEFEASIBLE != 0
 }
 
 record! {
@@ -161,6 +171,7 @@ impl<S: Storage> Agent<S> {
             Alternative::Items => self.try_again(Self::try_item),
             Alternative::Numbers => self.try_again(Self::try_number),
             Alternative::Annotations => self.try_again(Self::try_annotations),
+            Alternative::Facts => self.try_again(Self::try_listed_fact),
         }
     }
 
@@ -178,14 +189,38 @@ impl<S: Storage> Agent<S> {
         self.try_item(Attempt::first(pattern, items, Word::NULL))
     }
 
+    /// As [`Agent::answer_with`], and with each way in which the annotations match, as any look-up answers.
+    pub(crate) fn answer_with_listed_facts(&mut self, pattern: Parts, facts: Word) -> Result<Flow> {
+        let goal = self.terms.assemble(Parts { annotations: Word::NIL, ..pattern })?;
+        if !reaches(part::ANNOTATIONS) || pattern.annotations == Word::NIL {
+            return self.answer_with(goal, facts);
+        }
+        self.try_listed_fact(Attempt::first(goal, facts, pattern.annotations))
+    }
+
+    /// Takes the item at the cursor, and leaves a choice for those after it.
     #[inline(always)]
-    fn try_item(&mut self, attempt: Attempt) -> Result<Flow> {
+    fn take_item(&mut self, alternative: Alternative, attempt: Attempt) -> Result<Option<Word>> {
         let mut rest = attempt.cursor;
         let item = self.terms.next_item(&mut rest);
         let has_more = self.terms.next_item(&mut { rest }).is_some();
-        self.leave_choice(Alternative::Items, attempt, if has_more { rest } else { Word::NULL })?;
-        let Some(item) = item else { return Ok(Flow::False) };
+        self.leave_choice(alternative, attempt, if has_more { rest } else { Word::NULL }).map(|()| item)
+    }
+
+    #[inline(always)]
+    fn try_item(&mut self, attempt: Attempt) -> Result<Flow> {
+        let Some(item) = self.take_item(Alternative::Items, attempt)? else { return Ok(Flow::False) };
         Ok(if self.terms.unify(attempt.goal, item)? { Flow::Inferred } else { Flow::False })
+    }
+
+    fn try_listed_fact(&mut self, attempt: Attempt) -> Result<Flow> {
+        let Some(fact) = self.take_item(Alternative::Facts, attempt)? else { return Ok(Flow::False) };
+        let parts = self.terms.parts(fact);
+        let bare = self.terms.assemble(Parts { annotations: Word::NIL, ..parts })?;
+        if !self.terms.unify(attempt.goal, bare)? {
+            return Ok(Flow::False);
+        }
+        self.answer_with_annotations(attempt.extra, parts.annotations)
     }
 
     /// Answers with `first`, and each further step up to `last`.

@@ -135,16 +135,14 @@ impl<S: Storage> Agent<S> {
         Ok(())
     }
 
-    /// Answers with each fact that unifies with a resolved pattern.
-    pub(crate) fn answer_with_facts(&mut self, pattern: Word) -> Result<Flow> {
+    /// A list of the facts that may unify with a resolved pattern.
+    pub(crate) fn facts_like(&mut self, pattern: Word) -> Result<Word> {
         let mut facts = ListBuilder::default();
         self.for_each_fact(self.terms.parts(pattern), |agent, relation, fact| {
             let literal = agent.fact_literal(relation, fact)?;
             facts.push(&mut agent.terms, literal)
         })?;
-        let facts =
-            if self.uses(feature::IS_WORLD) { self.terms.sorted(facts.finish(), false)? } else { facts.finish() };
-        self.answer_with(pattern, facts)
+        if self.uses(feature::IS_WORLD) { self.terms.sorted(facts.finish(), false) } else { Ok(facts.finish()) }
     }
 
     /// The namespaces that hold a fact or a rule.

@@ -36,8 +36,7 @@ impl<S: Storage> Agent<S> {
         if self.terms.items(facts).nth(1).is_some() {
             facts = self.terms.sorted(facts, false)?;
         }
-        let pattern = self.terms.assemble(subject.parts)?;
-        self.answer_with(pattern, facts)
+        self.answer_with_listed_facts(subject.parts, facts)
     }
 
     /// Of the candidates from this one on, the fact that matches and comes first in term order, or null.

@@ -220,9 +220,9 @@ impl<S: Storage> Heap<S> {
         self.plan_next_collection();
     }
 
-    /// Lets all its words be live.
+    /// Lets it grow as far as any heap can.
     pub(crate) fn lift_quota(&mut self) {
-        self.growth.quota = self.growth.limit;
+        (self.growth.quota, self.growth.limit) = (Limit::Memory.maximum(), Limit::Memory.maximum());
     }
 
     /// Takes words from the top. The caller must make whole objects of them before the next collection.

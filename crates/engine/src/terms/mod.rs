@@ -92,6 +92,13 @@ impl<S: Storage> Terms<S> {
         }
     }
 
+    /// As [`Terms::new`], for what is no agent's and so not under its limit on memory.
+    pub fn unlimited(image: S::Image) -> Self {
+        let mut terms = Terms::new(image);
+        terms.heap.lift_quota();
+        terms
+    }
+
     /// The image that the agent runs.
     #[inline(always)] // Also on a device, where it folds.
     pub fn image(&self) -> Image<'_> {

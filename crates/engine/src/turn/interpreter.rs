@@ -289,7 +289,7 @@ impl<S: Storage> Agent<S> {
         if reaches(part::REFLECTION) && parts.core.is_variable() {
             self.depend_on(None)?;
             host.consulted(&mut self.terms, None);
-            return self.answer_with_facts(formula);
+            return self.facts_like(formula).and_then(|facts| self.answer_with_listed_facts(parts, facts));
         }
         if !self.terms.is_literal(formula) {
             return Err(Fault::NotALiteral);

@@ -31,8 +31,12 @@ impl<S: Storage> Agent<S> {
         let (mut agent, mut words) = (Self::resting(Terms::new(image), Roots::default()), words.iter());
         agent.exchange_registers(&mut |_| words.next().copied().unwrap_or(0));
         agent.features &= !feature::FOLLOWED;
-        let length =
-            words.next().filter(|&&length| length <= heap_size_for(agent.terms.image().limit(Limit::Memory)))?;
+        let quota = if agent.uses(feature::IS_WORLD) {
+            Limit::Memory.maximum()
+        } else {
+            agent.terms.image().limit(Limit::Memory)
+        };
+        let length = words.next().filter(|&&length| length <= heap_size_for(quota))?;
         let heap = &mut agent.terms.heap;
         heap.words.resize(*length as usize);
         heap.words.get_mut(..heap.top).filter(|used| used.len() == words.len())?.copy_from_slice(words.as_slice());

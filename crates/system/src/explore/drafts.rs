@@ -2,13 +2,13 @@
 
 use conatus_engine::{Package, Result, Turn, detail};
 
+use super::Obstacle;
 use super::assumptions::{Finding, Lookahead};
 use super::catalogue::{Job, Keyed, LastStep, Society};
 use super::facts::Fact;
 use super::memo::Operation;
 use super::mind::{Mind, encode, unseat_mind};
 use super::study::{Study, text_of};
-use super::{Obstacle, memory_limit};
 use crate::Agent;
 use crate::passage::LAST_TICK;
 use crate::probe::{Fate, Notes};
@@ -51,10 +51,6 @@ impl Study<'_> {
 
     pub(super) fn read_world(&mut self, system: &mut System, before: &mut Agent, draft: &mut Draft) -> Result<()> {
         let Some(world) = &mut system.world else { return Ok(()) };
-        if memory_limit(&self.space.build).is_some() {
-            let needs = world.engine().take_needs()?;
-            self.check_memory("the world", needs);
-        }
         self.note_read(world.engine().terms().take_details_read() & detail::MEMOS);
         let changed: indexmap::IndexSet<_> = draft.notes.changed_facts.drain(..).collect();
         for bare in changed {

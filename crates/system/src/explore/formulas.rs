@@ -1,10 +1,13 @@
 //! State formulas. Each becomes a rule of the world, and what it asks about agents becomes a call of the host.
 
+use std::collections::BTreeSet;
+use std::fmt::Display;
+
 use conatus_compiler::{Deferred, Mention, Vocabulary};
-use conatus_engine::image::{Action, Name};
-use conatus_engine::{Compile, Fault, Result, Word};
-use conatus_syntax::Diagnostic;
+use conatus_engine::image::Action;
+use conatus_engine::{Fault, Result, Word};
 use conatus_syntax::ast::{self, BinaryOp, Term, TermKind, UnaryOp};
+use conatus_syntax::{Diagnostic, Node};
 
 use super::judging::{Asker, IS_PERCEPT, PERCEIVED, PREFIX};
 use super::{Obstacle, Space};
@@ -81,6 +84,56 @@ fn for_each_lookup_in_value(value: &mut Term, visit: &mut dyn FnMut(&mut Term)) 
     }
 }
 
+/// The text that asks for a literal with each way in which its annotations match. Unification takes only the first.
+fn with_each_match(literal: &ast::Literal, serial: usize, ask: impl Fn(&dyn Display, &str) -> String) -> String {
+    let (all, rest) = (format!("ConatusAnswers{serial}"), format!("ConatusAnnotations{serial}"));
+    let Some(wanted) =
+        literal.annotations.as_ref().filter(|it| it.items.iter().any(|it| Node::Term(it).has_variable()))
+    else {
+        return ask(literal, &all);
+    };
+    let open = format!("{}[|{rest}]", ast::Literal { annotations: None, ..literal.clone() });
+    let members = wanted.items.iter().map(|annotation| format!(".member({annotation}, {rest})"));
+    let tail = wanted.tail.as_ref().map(|_| ask(literal, &format!("{all}Tail")));
+    Vec::from_iter([ask(&open, &all)].into_iter().chain(members).chain(tail)).join(" & ")
+}
+
+/// The text that has the host answer a built-in about an agent.
+fn ask_about(name: &str, topic: Topic, [who, what]: [&Term; 2], serial: usize) -> String {
+    let ask =
+        |row: &dyn Display, all: &str| format!("{PREFIX}{name}({who}, {row}, {all}) & .member([{who}, {row}], {all})");
+    let all = format!("ConatusAnswers{serial}");
+    match (topic, &what.kind) {
+        // A variable would match no action that has a namespace.
+        (Topic::Deed, _) if what.to_string() == "_" => {
+            format!("{PREFIX}{name}({who}, _, {all}) & .member([{who} | _], {all})")
+        }
+        (Topic::Deed, TermKind::Literal(action)) => with_each_match(action, serial, ask),
+        (Topic::Deed, _) => ask(&format!("({what})"), &all),
+        (Topic::Goals, TermKind::Literal(goal)) => {
+            with_each_match(goal, serial, |goal, all| ask(&format!("[{goal}]"), all))
+        }
+        (Topic::Goals, _) => ask(&format!("[({what})]"), &all),
+        _ => {
+            // What a function counts must be the agent's beliefs, and not the world's facts.
+            let formula = Deferred::new(what, what.span.start as usize).formula;
+            // Annotations are a set, so an instance of them does not tell which variable had which value.
+            let variables = String::from_iter(variables_of_annotations(what).iter().map(|name| format!("{name}, ")));
+            ask(&format!("[{variables}({formula})]"), &all)
+        }
+    }
+}
+
+fn variables_of_annotations(formula: &Term) -> BTreeSet<&str> {
+    let mut names = BTreeSet::new();
+    Node::Term(formula).walk(&mut |node| {
+        if let Node::Literal(ast::Literal { annotations: Some(annotations), .. }) = node {
+            names.extend(annotations.items.iter().flat_map(|annotation| Node::Term(annotation).variables()));
+        }
+    });
+    names
+}
+
 /// Has the host answer a literal if it is built in or a percept, and notes its topic if it has one.
 fn rewrite(
     term: &mut Term,
@@ -94,19 +147,12 @@ fn rewrite(
     };
     let is_variable = matches!(wanted.name, ast::Name::Variable(_));
     let may_be_percept = vocabulary.percepts.has(wanted) || vocabulary.percepts.is_open;
-    let (name, all) = (literal.name.as_str(), format!("ConatusAnswers{}", topics.len()));
-    let perceived = format!("{PREFIX}{PERCEIVED}({all}) & .member({wanted}, {all})");
+    let (name, serial) = (literal.name.as_str(), topics.len());
+    let perceived = with_each_match(wanted, serial, |percept, all| {
+        format!("{PREFIX}{PERCEIVED}({all}) & .member({percept}, {all})")
+    });
     let text = match (built_in(literal), &literal.arguments[..]) {
-        // A variable would match no action that has a namespace.
-        (Some(Topic::Deed), [who, what]) if what.to_string() == "_" => {
-            format!("{PREFIX}{name}({who}, _, {all}) & .member([{who} | _], {all})")
-        }
-        (Some(topic), [who, what]) => {
-            // What a function counts must be the agent's beliefs, and not the world's facts.
-            let what =
-                if topic == Topic::Beliefs { &Deferred::new(what, what.span.start as usize).formula } else { what };
-            format!("{PREFIX}{name}({who}, ({what}), {all}) & .member([{who}, ({what})], {all})")
-        }
+        (Some(topic), [who, what]) => ask_about(name, topic, [who, what], serial),
         (Some(_), _) => format!("{PREFIX}{name}"),
         _ if is_variable => format!("(not {PREFIX}{IS_PERCEPT}({wanted}) & {literal} | {perceived})"),
         _ if !may_be_percept || (vocabulary.facts.has(wanted) && !wanted.is_open()) => return Ok(()),
@@ -129,27 +175,23 @@ impl Space {
         self.tells_overflows |= used.contains(&Some(Topic::Overflow));
         self.tells_minds |= used.iter().any(|topic| matches!(topic, Some(Topic::Beliefs | Topic::Goals)));
         let (head, mut engine) = (format!("conatus_formula_{}", self.formulas.len()), self.engine.clone());
-        self.add_rule(&mut engine, &format!("{{ {head} :- not (not ({formula})) }}")).map_err(|fault| match engine
-            .fault_message(fault)
-        {
-            Ok(text) if fault == Fault::Complaint => Obstacle::Formula(engine.terms().text_of(text).to_owned()),
-            _ => Obstacle::of_formula(fault),
+        let rule = conatus_syntax::parse_term(&format!("{{ {head} :- not (not ({formula})) }}"));
+        self.add_rule(&mut engine, &rule.map_err(|problem| Obstacle::Formula(problem.message))?).map_err(|fault| {
+            match engine.fault_message(fault) {
+                Ok(text) if fault == Fault::Complaint => Obstacle::Formula(engine.terms().text_of(text).to_owned()),
+                _ => Obstacle::of_formula(fault),
+            }
         })?;
         self.engine = engine;
         self.formulas.push(head);
         Ok(())
     }
 
-    fn add_rule(&self, engine: &mut Agent, text: &str) -> Result<()> {
-        let terms = engine.terms();
-        let text = terms.string(text)?;
-        // `.term2string` would make an atom of a text that has an error.
-        self.build.compile(&self.birth, terms, Compile::TermText, text)?;
-        let rule = terms.variable(Name::Anonymous.word())?;
-        let parse = terms.structure(Action::Term2string.word(), &[rule, text])?;
-        let add = terms.structure(Action::Assertz.word(), &[rule])?;
-        let both = terms.structure(Name::And.word(), &[parse, add])?;
-        if engine.query(&mut Asker::new(self, &self.birth), Word::NIL, both)? == Word::NIL {
+    fn add_rule(&self, engine: &mut Agent, rule: &Term) -> Result<()> {
+        let routine = self.build.quote(&self.birth, engine.terms(), rule)?;
+        let rule = engine.quotation_of(routine)?;
+        let add = engine.terms().structure(Action::Assertz.word(), &[rule])?;
+        if engine.query(&mut Asker::new(self, &self.birth), Word::NIL, add)? == Word::NIL {
             return Err(Fault::WrongArguments);
         }
         engine.compact().map(drop)

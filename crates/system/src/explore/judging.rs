@@ -213,7 +213,7 @@ impl Study<'_> {
         terms.list(&percepts)
     }
 
-    /// Each agent that `who` may be, with each instance of `what` that it believes, desires or intends.
+    /// Each agent that `who` may be, with each instance of a list whose last item it believes, desires or intends.
     fn ask_agents(&mut self, attitude: &str, who: Option<&str>, what: &Package) -> Result<Vec<(String, Package)>> {
         let (space, state, mut rows) = (self.space, self.state, Vec::new());
         let action = match attitude {
@@ -230,9 +230,11 @@ impl Study<'_> {
             let mut agent = mind.agent.committed()?;
             let terms = agent.terms();
             let template = terms.import(what.parcel())?;
-            let named = Some(terms.core(template)).filter(|core| action.is_some() && !core.is_variable());
+            let mut items = template;
+            let asked = std::iter::from_fn(|| terms.next_item(&mut items)).last().ok_or(Fault::WrongArguments)?;
+            let named = Some(terms.core(asked)).filter(|core| action.is_some() && !core.is_variable());
             let goal_predicate = Key::predicate_of(terms, named);
-            let goal = action.map_or(Ok(template), |action| terms.structure(action.word(), &[template]))?;
+            let goal = action.map_or(Ok(asked), |action| terms.structure(action.word(), &[asked]))?;
             let mut asker = Asker::new(space, &member.birth);
             let answers = agent.query(&mut asker, template, goal)?;
             let mut findings = Vec::from_iter(asker.reads.iter().map(|key| Finding::Observed(key.predicate)));

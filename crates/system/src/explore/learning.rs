@@ -64,7 +64,7 @@ impl Space {
             let is_known = self.incidents.iter().any(|known| spot_of(known) == spot_of(&incident));
             self.incidents.extend((!is_known && self.incidents.len() < MOST_INCIDENTS).then_some(incident));
         }
-        let mut scratch = Terms::new(self.build.image.clone());
+        let mut scratch = Terms::unlimited(self.build.image.clone());
         let effects = lesson.drafts.into_iter().map(|draft| self.number(draft, &lack.state, &mut scratch));
         let effects = effects.collect::<Result<_>>()?;
         let mut questions = IndexSet::with_hasher(FxBuildHasher);

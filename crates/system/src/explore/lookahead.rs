@@ -112,7 +112,7 @@ impl<'a> Study<'a> {
                 world.seat(seat, &[], mind.blocked.clone());
                 let attempt = || world.try_waiting((seat, &name), id, &mut mind.agent.clone(), 0);
                 let (starts, notes) = self.aside(Notes::default(), attempt);
-                options += usize::from(starts?.is_some() || notes.choices.answers().len() > 0);
+                options += usize::from(starts.is_some() || notes.choices.answers().len() > 0);
             }
             self.lesson.findings.extend((options > 1).then_some((program, Finding::AtMost(Lookahead::WhileFree))));
         }
@@ -178,12 +178,18 @@ impl<'a> Study<'a> {
         forget_percepts(&mut mind, habits)?;
         let own = encode(&mut mind, details)?;
         self.check_nearness(needs, own.len());
-        if !key.is_empty() {
+        if key.is_empty() {
+            key = own;
+        } else {
             // Until the turn has been taken, its own deadline says whether agents can overrun a tick.
             key.extend(mind.delay().unwrap_or(u64::MAX).to_le_bytes().into_iter().chain([mind.is_timing.into()]));
         }
         let bytes = mind.agent.compact()? + 64 * (mind.percepts.len() + mind.blocked.len());
-        Ok((Keyed { key: if key.is_empty() { own } else { key }.into(), part: Box::new(mind), bytes }, thoughts))
+        if self.space.options.measures_needs {
+            // Indexes and spare capacity are in no encoding, yet they can add up.
+            key.extend(mind.agent.heap_words().to_le_bytes());
+        }
+        Ok((Keyed { key: key.into(), part: Box::new(mind), bytes }, thoughts))
     }
 
     fn measure(&mut self, system: &System, seat: Seat, mind: &mut Mind) -> Result<Needs> {

@@ -60,7 +60,7 @@ pub enum Obstacle {
     Unexplorable(Unexplorable, Option<Spot>),
     /// One move of this agent, or of the world, has too many ways to choose.
     Choices(Option<String>),
-    /// This agent, or the world, is near a memory limit that is too large to be exact.
+    /// This agent is near a memory limit that is too large to be exact.
     Memory(String),
     /// A query comes to this percept or built-in through a variable or a rule of the world, where only facts count.
     Indirect(String),
@@ -144,6 +144,7 @@ impl Space {
         if let Some((cause, spot)) = system.probe.as_ref().and_then(|probe| probe.notes().refusal.take()) {
             return Err(Obstacle::Unexplorable(cause, spot));
         }
+        system.world.iter().try_for_each(World::check_start).map_err(Obstacle::Start)?;
         let mut world = system.world.take();
         let birth = Birth { program: build.world.as_ref().map_or(0, |shape| shape.program), file: None };
         let blank = || Agent::new(Arc::clone(&build.image), birth.program, "world").map_err(Obstacle::Fault);

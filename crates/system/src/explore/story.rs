@@ -151,7 +151,7 @@ pub fn retell(
     shows_glimpses: bool,
     tape: Option<Tape>,
 ) -> std::result::Result<Vec<Scene>, String> {
-    let terms = Terms::new(Arc::clone(&build.image));
+    let terms = Terms::unlimited(Arc::clone(&build.image));
     let options = Options { measures_needs: false, ..directed(options) };
     let mut system = System::new(build, options).map_err(|error| error.to_string())?;
     tape.map_or(Ok(()), |tape| system.attach_tape(tape))?;

@@ -152,7 +152,7 @@ impl Study<'_> {
         if matches!(self.operation, Operation::Turn(_)) && mind.is_some_and(|mind| mind.is_resting) {
             return Ok(true);
         }
-        let mut engine = match self.operation {
+        let engine = match self.operation {
             Operation::Finish(_, job) => {
                 let Job { engine, facts, .. } = &catalogue.jobs[job as usize];
                 let mut engine = engine.clone();
@@ -160,9 +160,6 @@ impl Study<'_> {
             }
             _ => self.space.engine_in(self.state)?,
         };
-        if memory_limit(&self.space.build).is_some() {
-            engine.measure();
-        }
         self.lesson.reads.extend(self.is_whole.then_some(Read::Part(Question::AllMinds)));
         if let (Operation::Turn(seat), Some(mind)) = (self.operation, mind) {
             self.test_assumptions(&engine, seat, mind)?;
@@ -295,7 +292,7 @@ impl Study<'_> {
 
     fn check_replies(&mut self, notes: &Notes) -> Result<()> {
         for (receiver, message) in &notes.mail {
-            if is_stray_reply(&mut Terms::new(self.space.build.image.clone()), message.parcel(), *receiver)? {
+            if is_stray_reply(&mut Terms::unlimited(self.space.build.image.clone()), message.parcel(), *receiver)? {
                 self.note_read(detail::MESSAGE_NUMBERS);
             }
         }
@@ -304,7 +301,7 @@ impl Study<'_> {
 
     /// Has states keep more, once a mind with an encoding so long is near its limit on memory or on the depth of terms.
     ///
-    /// Minds with one encoding differ in what they share and keep for reports, but not by this much.
+    /// Minds with one encoding and as many live words differ in what they will share or index, but not by this much.
     pub(super) fn check_nearness(&mut self, needs: Needs, encoded: usize) {
         if memory_limit(&self.space.build).is_some_and(|limit| 3 * (needs.live as usize + encoded) > limit as usize) {
             self.note_read(detail::LAYOUT);

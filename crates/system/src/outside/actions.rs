@@ -13,6 +13,7 @@ use super::{Outside, System};
 use crate::Terms;
 use crate::roster::Seat;
 use crate::term::export_literal;
+use crate::world::failure;
 
 #[derive(Default)]
 pub(super) struct Pending {
@@ -105,9 +106,4 @@ impl System {
             outside.cancel((seat, first), (seat, last));
         }
     }
-}
-
-/// An action fails even if its agent has no room for the reason.
-pub(super) fn failure(terms: &mut Terms, reason: &str) -> Outcome {
-    Outcome::Failed(terms.string(reason).unwrap_or(conatus_engine::image::Name::ActionFailed.word()))
 }

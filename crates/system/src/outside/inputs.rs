@@ -3,7 +3,6 @@
 use conatus_engine::image::Name;
 use conatus_engine::{Outcome, Result};
 
-use super::actions::failure;
 use super::handle::{Input, Percepts, Performative};
 use super::percepts::News;
 use crate::Agent;
@@ -11,6 +10,7 @@ use crate::observer::Observer;
 use crate::roster::Seat;
 use crate::system::{Ending, System};
 use crate::term::Literal;
+use crate::world::failure;
 
 fn perceive(agent: &mut Agent, percept: &Literal) -> Result<()> {
     percept.import(agent.terms()).and_then(|percept| agent.perceive(percept, true))

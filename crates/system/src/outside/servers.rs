@@ -8,12 +8,12 @@ use std::time::Duration;
 use conatus_defeasible::Reply;
 use conatus_engine::{ActionId, Outcome, Word};
 
-use super::actions::failure;
 use super::handle::{Handle, Input};
 use crate::Terms;
 use crate::asking::Request;
 use crate::roster::Seat;
 use crate::system::System;
+use crate::world::failure;
 
 /// How many requests of one system are under way at once. The others wait their turn.
 const MOST_REQUESTS: usize = 64;

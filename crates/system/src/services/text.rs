@@ -14,7 +14,7 @@ const MOST_PATTERNS: usize = 64;
 const QUIET_LEVELS: [&str; 3] = ["fine", "finer", "finest"];
 
 /// The regular expressions that have been used lately.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Patterns(FxHashMap<String, Regex>);
 
 impl Patterns {

@@ -93,6 +93,8 @@ pub enum Refusal {
     },
     /// The agents could not be made.
     NoStart(String),
+    /// The world fails to gain one of its facts.
+    NoWorld(String),
     /// There are more states than [`Bounds::states`].
     TooManyStates,
     /// There are more traces than that.

@@ -97,8 +97,7 @@ impl Search<'_> {
                     return Ok(false);
                 }
             }
-            // A loop of turns may have actions, so its states lie at several depths.
-            if self.levels.is_empty() || (self.pace == Pace::Steps && !self.levels.contains_key(&depth)) {
+            if self.is_settled(depth) {
                 self.serve_overruns(depth)?;
             }
         }
@@ -119,28 +118,44 @@ impl Search<'_> {
         }
     }
 
+    /// Whether each loop through the states of this depth is known. One of turns may have actions, and so several depths.
+    fn is_settled(&self, depth: usize) -> bool {
+        self.levels.is_empty() || (self.pace == Pace::Steps && !self.levels.contains_key(&depth))
+    }
+
     /// Lets time pass where agents keep a deadline waiting without end.
     fn serve_overruns(&mut self, depth: usize) -> Result<(), Refusal> {
-        for node in self.overruns.find(true).into_iter().map(|node| node as Node) {
-            let Some((state, loan)) = self.busy.remove(&node) else { continue };
-            if state.delay().is_none() {
-                let cause = "times a wait without a deadline, beside agents that are busy for any number of ticks";
-                return Err(Refusal::Unexplorable { agent: "the program".to_owned(), cause, spot: None });
+        let mut found = self.overruns.find(true);
+        while let Some(node) = found.pop().map(|node| node as Node) {
+            if let Some((state, loan)) = self.busy.remove(&node) {
+                self.overrun(node, &state)?;
+                self.allowance += loan;
             }
-            let is_interruptible = self.pace == Pace::Turns || self.stage.has_events();
-            let situation = Situation { is_busy: true, has_overrun: true, delay: state.delay(), is_interruptible };
-            let earlier = self.graph.edges(node).len();
-            self.pass_time(node, &state, situation.passage())?;
-            if is_interruptible && Overruns::is_prolonged(situation.delay) {
-                self.graph.edges(node)[earlier..].iter().for_each(|edge| self.overruns.carry_over(edge.to as u32));
+            // Time may have led only to known states, where the overrun goes on.
+            if found.is_empty() && self.is_settled(depth) {
+                found = self.overruns.find(true);
             }
-            self.allowance += loan;
-            self.follow(node);
         }
         if self.pace == Pace::Steps && !self.levels.contains_key(&depth) {
             self.allowance += self.busy.drain().map(|(_, (_, loan))| loan).sum::<usize>();
             self.overruns = Overruns::default();
         }
+        Ok(())
+    }
+
+    fn overrun(&mut self, node: Node, state: &State) -> Result<(), Refusal> {
+        if state.delay().is_none() {
+            let cause = "times a wait without a deadline, beside agents that are busy for any number of ticks";
+            return Err(Refusal::Unexplorable { agent: "the program".to_owned(), cause, spot: None });
+        }
+        let is_interruptible = self.pace == Pace::Turns || self.stage.has_events();
+        let situation = Situation { is_busy: true, has_overrun: true, delay: state.delay(), is_interruptible };
+        let earlier = self.graph.edges(node).len();
+        self.pass_time(node, state, situation.passage())?;
+        if is_interruptible && Overruns::is_prolonged(situation.delay) {
+            self.graph.edges(node)[earlier..].iter().for_each(|edge| self.overruns.carry_over(edge.to as u32));
+        }
+        self.follow(node);
         Ok(())
     }
 

@@ -72,6 +72,7 @@ impl Stage {
         if let Some((Unexplorable::Random, spot)) = start.and_then(|it| it.probe?.notes().refusal.take()) {
             return Err(Refusal::Unexplorable { agent: "the world".to_owned(), cause: Script::DRAWS, spot });
         }
+        system.world.iter().try_for_each(World::check_start).map_err(Refusal::NoWorld)?;
         let only_agent = system.roster.names().next().filter(|_| system.roster.count() == 1).map(str::to_owned);
         let (script, incidents, warnings, details, fuel_used, is_still_busy) = Default::default();
         let (log, pace) = (Log { only_agent, ..Log::default() }, Pace::Steps);
@@ -196,7 +197,7 @@ impl Stage {
     fn unblock(&mut self, seat: Seat, id: ActionId) -> Option<()> {
         let (now, world, member) = (self.system.time.now(), self.system.world.as_mut()?, &mut self.system.roster[seat]);
         let agent = member.agent.as_mut()?;
-        let outcome = world.attend(|world| world.try_waiting((seat, &member.name), id, agent, now))??;
+        let outcome = world.try_waiting((seat, &member.name), id, agent, now)?;
         self.with_agent(seat, |agent, host| {
             host.finish(agent, id, outcome);
             Ok(())

@@ -4,12 +4,22 @@ use std::collections::BTreeSet;
 
 use conatus_engine::{Package, Result, Style};
 
-use super::World;
+use super::{News, World};
 use crate::Agent;
+use crate::incident::{Incident, IncidentKind};
 use crate::roster::Seat;
 use crate::traces::Script;
 
 impl World {
+    /// A new world whose start has failed lacks its later facts and rules, so a search of it would prove nothing.
+    pub(crate) fn check_start(&self) -> std::result::Result<(), String> {
+        let failure = self.host.news.iter().find_map(|news| match news {
+            News::Incident(incident @ Incident { kind: IncidentKind::Failure { .. }, .. }) => Some(incident),
+            _ => None,
+        });
+        failure.map_or(Ok(()), |incident| Err(format!("cannot start the world: {}", self.host.start_failure(incident))))
+    }
+
     /// Takes its choices from a script from now on.
     pub(crate) fn follow(&mut self, script: Script) {
         self.host.script = Some(script);

@@ -3,17 +3,18 @@
 use std::sync::Arc;
 
 use conatus_compiler::{Birth, Build};
-use conatus_engine::image::{Effects, resource};
-use conatus_engine::{ActionId, Compile, Growing, Host, Package, Parts, Place, Report, Result, Verdict, Word};
+use conatus_engine::image::{Action, Effects, resource};
+use conatus_engine::{ActionId, Compile, Fault, Growing, Host, Package, Parts, Place, Report, Result, Verdict, Word};
 use rustc_hash::FxHashSet;
 
 use super::dependencies::{Dependencies, Key, Reader};
 use super::{NAME, News};
-use crate::Terms;
 use crate::incident::{Incident, IncidentBuilder, IncidentKind, Spot, spot};
 use crate::probe::{Fate, Probe, Unexplorable};
 use crate::random::Random;
+use crate::services::{self, Patterns};
 use crate::traces::Script;
+use crate::{Agent, Terms};
 
 #[derive(Clone)]
 pub(super) struct WorldHost {
@@ -30,8 +31,9 @@ pub(super) struct WorldHost {
     pub(super) concerned: Vec<Reader>,
     pub(super) news: Vec<News>,
     pub(super) incident: IncidentBuilder,
+    pub(super) patterns: Patterns,
     /// In a directed system, the action whose duration has just begun, with the arguments that it has bound.
-    pub(super) begun: Option<Package>,
+    pub(super) begun: Option<Result<Package>>,
     /// What stands in for chance while every choice is explored.
     pub(super) script: Option<Script>,
     pub(super) probe: Option<Probe>,
@@ -59,6 +61,13 @@ impl WorldHost {
             }
             Spot::Elsewhere(place) => place.clone(),
         }
+    }
+
+    /// Why the world has not gained one of its facts.
+    pub(super) fn start_failure(&self, incident: &Incident) -> String {
+        let IncidentKind::Failure { message, .. } = &incident.kind else { return String::new() };
+        let fact = incident.stack.first().and_then(|start| start.step.as_ref());
+        fact.map_or_else(|| message.clone(), |fact| format!("{message}, in {}", self.quote(fact)))
     }
 
     /// What an agent is told of the failure of its action.
@@ -90,7 +99,7 @@ impl Host<Growing> for WorldHost {
     }
 
     fn action_began(&mut self, terms: &mut Terms, action: Word, is_over: bool) {
-        self.begun = (!is_over).then(|| terms.export(action, |_, parcel| Package::new(parcel)).ok()).flatten();
+        self.begun = (!is_over).then(|| terms.export(action, |_, parcel| Package::new(parcel)));
     }
 
     fn action_ended(&mut self, terms: &mut Terms, action: Word, attempt: Option<(Word, ActionId)>, verdict: Verdict) {
@@ -107,7 +116,8 @@ impl Host<Growing> for WorldHost {
             self.news.pop_if(|news| !is_about_a_limit(news));
         }
         let has_answer = verdict == Verdict::Done && !terms.arguments(terms.core(action)).is_empty();
-        let answer = has_answer.then(|| terms.export(action, |_, parcel| Package::new(parcel)).ok()).flatten();
+        let answer = has_answer.then(|| terms.export(action, |_, parcel| Package::new(parcel))).transpose();
+        let answer = answer.inspect_err(|_| _ = self.refuse(Unexplorable::Action)).unwrap_or_default();
         self.news.push(News::Ended { actor: terms.text_of(actor).to_owned(), id, verdict, reason, answer });
     }
 
@@ -175,6 +185,13 @@ impl Host<Growing> for WorldHost {
     fn choose(&mut self, count: u32) -> Result<u32> {
         self.consulted.insert(Key::ANYTHING);
         Ok(self.draw(count))
+    }
+
+    fn serve(&mut self, agent: &mut Agent, action: Action, call: Word) -> Result<bool> {
+        match action {
+            Action::Replace | Action::Delete => services::replace(&mut self.patterns, agent, action, call),
+            _ => Err(Fault::Unsupported),
+        }
     }
 
     fn compile(&mut self, terms: &mut Terms, what: Compile, source: Word) -> Result<Word> {

@@ -2,6 +2,7 @@
 //!
 //! It has no turns of its own. It runs, until it is idle, when an agent acts, a duration ends or an event happens.
 
+mod actions;
 mod dependencies;
 mod directing;
 mod exploring;
@@ -17,13 +18,14 @@ use std::sync::Arc;
 
 use conatus_compiler::{Birth, Build, WorldShape};
 use conatus_engine::image::{Limit, Name, Section};
-use conatus_engine::{ActionId, Fault, Outcome, Package, Parts, Result, Turn, Verdict, Word};
+use conatus_engine::{ActionId, Fault, Package, Result, Turn, Verdict, Word};
 
+use crate::Agent;
 use crate::incident::Incident;
-use crate::probe::{Deed, Fate, Probe};
+use crate::probe::Probe;
 use crate::random::Random;
 use crate::roster::Seat;
-use crate::{Agent, Terms};
+pub(crate) use actions::{failure, outcome_of};
 pub(crate) use dependencies::Key;
 use dependencies::Reader;
 use host::WorldHost;
@@ -80,7 +82,7 @@ impl World {
         if is_directed {
             agent.trace();
         }
-        let (dependencies, consulted, concerned, news, incident, begun) = Default::default();
+        let (dependencies, consulted, concerned, news, incident, patterns, begun) = Default::default();
         let (birth, random) = (Birth { program: shape.program, file: None }, Random::of_agent(seed, "{world}"));
         let host = WorldHost {
             build: Arc::clone(build),
@@ -94,6 +96,7 @@ impl World {
             concerned,
             news,
             incident,
+            patterns,
             begun,
             script: None,
             probe,
@@ -142,7 +145,9 @@ impl World {
 
     /// Does all that is due at this tick, and passes the changes on.
     pub(crate) fn run(&mut self, now: u64) -> Result<()> {
-        self.work(now).map(|()| self.pass_on_changes())
+        let result = self.work(now);
+        self.pass_on_changes();
+        result
     }
 
     fn work(&mut self, now: u64) -> Result<()> {
@@ -184,80 +189,6 @@ impl World {
         }
     }
 
-    /// Whether some clause is about an action of this name and arity.
-    pub(crate) fn knows(&mut self, action: &Package) -> bool {
-        let action = self.agent.terms().import(action.parcel());
-        action.and_then(|action| self.agent.has_clause_for(action)) == Ok(true)
-    }
-
-    /// Tries an action of an agent, whose terms get the reason if it fails.
-    pub(crate) fn attempt(
-        &mut self,
-        (seat, name): (Seat, &str),
-        action: Package,
-        id: ActionId,
-        now: u64,
-        terms: &mut Terms,
-    ) -> Result<Outcome> {
-        if self.holds() {
-            self.put_off(seat, id, action, Fate::Held);
-            return Ok(Outcome::Pending);
-        }
-        if self.next_deadline().is_some_and(|deadline| deadline <= now) {
-            self.run(now)?;
-        }
-        let own = self.agent.terms();
-        let (literal, actor) = (own.import(action.parcel())?, own.atom(name)?);
-        self.agent.attempt(literal, actor, id)?;
-        self.host.consulted.clear();
-        self.work(now)?;
-        let is_it = |news: &News| matches!(news, News::Ended { actor, id: own, .. } if actor == name && *own == id);
-        let outcome = match self.host.news.iter().rposition(is_it).map(|position| self.host.news.remove(position)) {
-            Some(News::Ended { verdict: Verdict::Blocked, .. }) => {
-                self.host.dependencies.add(Reader::Blocked(seat), self.host.consulted.drain());
-                self.put_off(seat, id, action, Fate::Waits);
-                Outcome::Pending
-            }
-            Some(News::Ended { verdict, reason, answer, .. }) => {
-                let fate = if verdict == Verdict::Done { Fate::Done } else { Fate::Failed };
-                if self.host.probe.is_some() {
-                    let done = as_done(&action, answer.as_ref(), self.agent.terms())?;
-                    self.note_deed(id, &done, fate);
-                }
-                outcome_of(verdict, &reason, answer, terms)?
-            }
-            _ => {
-                if let Some(begun) = self.host.begun.take() {
-                    let begun = as_done(&action, Some(&begun), self.agent.terms())?;
-                    self.note_deed(id, &begun, Fate::UnderWay);
-                }
-                Outcome::Pending
-            }
-        };
-        self.pass_on_changes();
-        Ok(outcome)
-    }
-
-    /// Whether the move of a directed system stops short of actions.
-    fn holds(&self) -> bool {
-        self.host.probe.as_ref().is_some_and(|probe| probe.notes().holds)
-    }
-
-    fn note_deed(&self, id: ActionId, action: &Package, fate: Fate) {
-        let deed = || Deed { id: Some(id), action: action.clone(), fate };
-        self.host.probe.iter().for_each(|probe| probe.notes().deeds.push(deed()));
-    }
-
-    /// Forgets an action that is waiting, or under way, or whose end has not been passed on.
-    pub(crate) fn cancel(&mut self, (seat, name): (Seat, &str), id: ActionId) -> Result<()> {
-        self.members.get_mut(&seat).into_iter().for_each(|member| member.blocked.retain(|&(own, _)| own != id));
-        self.host
-            .news
-            .retain(|news| !matches!(news, News::Ended { actor, id: own, .. } if actor == name && *own == id));
-        let actor = self.agent.terms().atom(name)?;
-        self.agent.abandon(&mut self.host, actor, Some(id))
-    }
-
     /// Sets how much the real clock has left out, which a reading of it includes.
     pub(crate) fn set_slip(&mut self, slip: u64) {
         self.host.slip = slip;
@@ -281,25 +212,5 @@ impl World {
         let event = self.agent.terms().import(event.parcel())?;
         self.agent.attempt(event, Word::NIL, ActionId(0))?;
         self.run(now)
-    }
-}
-
-/// An action with the arguments that its clause has bound.
-fn as_done(action: &Package, answer: Option<&Package>, terms: &mut Terms) -> Result<Package> {
-    let (action, answer) = (terms.import(action.parcel())?, terms.import(answer.unwrap_or(action).parcel())?);
-    let done = terms.literal(Parts { core: terms.core(answer), ..terms.parts(action) })?;
-    terms.export(done, |_, parcel| Package::new(parcel))
-}
-
-pub(crate) fn outcome_of(
-    verdict: Verdict,
-    reason: &str,
-    answer: Option<Package>,
-    terms: &mut Terms,
-) -> Result<Outcome> {
-    match (verdict, answer) {
-        (Verdict::Done, None) => Ok(Outcome::Succeeded),
-        (Verdict::Done, Some(answer)) => terms.import(answer.parcel()).map(Outcome::Answered),
-        _ => terms.string(reason).map(Outcome::Failed),
     }
 }

@@ -1,6 +1,6 @@
 //! Actions that wait for their condition.
 
-use conatus_engine::{ActionId, Outcome, Package, Result};
+use conatus_engine::{ActionId, Outcome, Package};
 
 use super::{Member, World};
 use crate::Agent;
@@ -44,18 +44,11 @@ impl World {
         (seat, name): (Seat, &str),
         agent: &mut Agent,
         now: u64,
-    ) -> Result<Option<(ActionId, Outcome)>> {
+    ) -> Option<(ActionId, Outcome)> {
         let (waiting, is_directed) = (self.waiting(seat), self.host.probe.is_some());
-        let Some(member) = self.members.get_mut(&seat).filter(|member| member.may_unblock || is_directed) else {
-            return Ok(None);
-        };
+        let member = self.members.get_mut(&seat).filter(|member| member.may_unblock || is_directed)?;
         member.may_unblock = waiting.iter().any(|&id| !agent.may_start(id));
-        for id in waiting {
-            if let Some(outcome) = self.try_waiting((seat, name), id, agent, now)? {
-                return Ok(Some((id, outcome)));
-            }
-        }
-        Ok(None)
+        waiting.into_iter().find_map(|id| Some((id, self.try_waiting((seat, name), id, agent, now)?)))
     }
 
     /// Tries an action that waits, and gives its outcome if it has started or failed.
@@ -65,15 +58,12 @@ impl World {
         id: ActionId,
         agent: &mut Agent,
         now: u64,
-    ) -> Result<Option<Outcome>> {
-        if !agent.may_start(id) {
-            return Ok(None);
-        }
-        let Some(action) = self.take_blocked(actor.0, id) else { return Ok(None) };
-        let outcome = self.attempt(actor, action, id, now, agent.terms())?;
-        let member = self.members.get_mut(&actor.0).filter(|member| member.blocked.iter().all(|&(own, _)| own != id));
-        let Some(member) = member else { return Ok(None) };
+    ) -> Option<Outcome> {
+        let action = agent.may_start(id).then(|| self.take_blocked(actor.0, id))??;
+        let outcome = self.attempt(actor, action, id, now, agent.terms());
+        let member =
+            self.members.get_mut(&actor.0).filter(|member| member.blocked.iter().all(|&(own, _)| own != id))?;
         member.may_unblock = true;
-        Ok(Some(outcome))
+        Some(outcome)
     }
 }

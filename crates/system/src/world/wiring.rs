@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use conatus_engine::{ActionId, Outcome, Package, Style, Word};
 
-use super::{Key, NAME, News, World, outcome_of};
+use super::{Key, NAME, News, World, failure, outcome_of};
 use crate::explore::Obstacle;
 use crate::observer::{Line, Observer};
 use crate::probe::{Fate, Probe};
@@ -34,7 +34,7 @@ impl System {
     /// Starts the first of an agent's waiting actions that now can, and gives how it went.
     pub(crate) fn start_waiting(&mut self, seat: Seat, agent: &mut Agent) -> Option<(ActionId, Outcome)> {
         let (now, name) = (self.world_time(), &*self.roster[seat].name);
-        self.world.as_mut()?.attend(|world| world.start_waiting((seat, name), agent, now))?
+        self.world.as_mut()?.start_waiting((seat, name), agent, now)
     }
 
     /// Ends the duration of one action, in a directed system.
@@ -53,9 +53,7 @@ impl System {
     ) -> Outcome {
         let (now, name) = (self.world_time(), &*self.roster[seat].name);
         let Ok(package) = terms.export(action, |_, parcel| Package::new(parcel)) else {
-            return terms
-                .string("the action is too large, or is cyclic")
-                .map_or(Outcome::NoEnvironment, Outcome::Failed);
+            return failure(terms, "the action is too large, or is cyclic");
         };
         if self.probe.is_some() {
             // A world may do anything with an identifier that it is given, so this counts as reading it.
@@ -72,10 +70,7 @@ impl System {
             self.probe.iter().for_each(|probe| probe.note_deed(terms, action, Some(id), Fate::Failed));
             return Outcome::NoEnvironment;
         };
-        let outcome = world.attend(|world| world.attempt((seat, name), package, id, now, terms));
-        outcome
-            .or_else(|| terms.string("the world could not carry the action out").ok().map(Outcome::Failed))
-            .unwrap_or(Outcome::NoEnvironment)
+        world.attempt((seat, name), package, id, now, terms)
     }
 
     pub(crate) fn cancel_in_world(&mut self, seat: Seat, id: ActionId) {

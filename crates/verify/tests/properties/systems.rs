@@ -198,6 +198,8 @@ fn merging_states_changes_no_verdict_and_each_counterexample_breaks_its_query() 
                 )
             });
             assert_eq!(merged, plain, "{context}");
+            let first = check(&build, &format!("ltl {formula}"), &Settings { fairness, ..Settings::default() });
+            assert_eq!(merged.0, first.verdict, "the trace that is wanted changes the verdict: {context}");
             verdicts[usize::from(merged.0 == Verdict::Holds)] += 1;
         }
     }

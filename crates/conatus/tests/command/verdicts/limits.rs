@@ -149,3 +149,28 @@ fn no_query_sees_a_binding_that_is_only_tried() {
         assert_eq!(verdict(&outcome), "fails", "{plan}");
     }
 }
+
+#[test]
+fn spare_capacity_adds_up() {
+    const WORDS: u64 = 5000;
+    let agent = ["!start. +!start <- for (.range(K, 1, 12)) { .set.create(S); +box(K, S) }; !loop.
+        +!loop <- !use; .wait(1); !loop.
+        +!use <- .findall(K, box(K, _), All); .choose(K, All); ?box(K, S);
+            for (.range(I, 1, 300)) { .set.add(S, I) }; for (.range(I, 1, 300)) { .set.remove(S, I) }."];
+    let run =
+        |words: u64| on(&agent, "", &["run", "--clock=virtual", "--until=200", &format!("--limit=memory={words}")]);
+    assert_eq!(run(WORDS).status, 3);
+    let arguments = ["verify", &format!("--limit=memory={WORDS}"), "--max-states=20", "-q", "A[] not overflow"];
+    assert_ne!(verdict(&on(&agent, "", &arguments)), "holds");
+    let bounds: serde_json::Value =
+        serde_json::from_str(&on(&agent, "", &["verify", "--bounds", "--json"]).stdout).unwrap();
+    assert_eq!(run(bounds["bounds"][0]["heap_words"].as_u64().unwrap()).status, 0);
+}
+
+#[test]
+fn the_memory_limit_of_agents_is_not_that_of_their_world() {
+    let (agent, limit) = (["!g. +!g <- fill."], "--limit=memory=1000");
+    let world = "action fill <- .findall(I, .range(I, 1, 30000), All); +big(All); +full; .print(full).";
+    assert_eq!(on(&agent, world, &["run", limit]).stdout, "[world] full\n");
+    assert_eq!(verdict(&on(&agent, world, &["verify", limit, "-q", "A<> full"])), "holds");
+}

@@ -1,6 +1,7 @@
 //! Programs on which a run, the checker and `traces` could be led to disagree.
 
 mod agents;
+mod annotations;
 mod defeasible;
 mod limits;
 mod merging;

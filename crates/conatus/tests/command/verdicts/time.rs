@@ -86,3 +86,12 @@ fn no_run_goes_past_the_last_tick() {
         assert!(outcome.status == 2 && outcome.stderr.contains("2^63 ticks"), "{outcome:?}");
     }
 }
+
+#[test]
+fn an_overrun_lasts_several_ticks_whichever_trace_is_wanted() {
+    let agent = ["!g. +!g <- !try[hard_deadline(3)]; !g. +!try <- poll. -!g <- alarm."];
+    for trace in ["some", "shortest", "fastest"] {
+        let arguments = ["verify", "--trace", trace, "-q", "A[] not ringing"];
+        assert_eq!(verdict(&on(&agent, "action poll. action alarm <- +ringing.", &arguments)), "fails", "{trace}");
+    }
+}

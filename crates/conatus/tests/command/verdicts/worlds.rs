@@ -93,3 +93,51 @@ fn a_defeasible_rule_of_a_world_knows_who_acts() {
     let world = format!("k. who(X) -< k & .my_name(X). action ask(X) : who(X). {SAY}");
     assert_says(&["!g. +!g <- ask(X); say(X)."], &world, "a");
 }
+
+#[test]
+fn an_action_fails_though_its_reason_is_too_long() {
+    let plans = ["!g. +!g <- unlock(guess). -!g <- say(failed)."];
+    for clause in
+        [": Code == the_code_of_the_door_of_the_house", "<- .wait(1); Code == the_code_of_the_door_of_the_house"]
+    {
+        let (world, limit) = (format!("action unlock(Code) {clause}. {SAY}"), "--limit=text-length=40");
+        let outcome = on(&plans, &world, &["run", "--clock=virtual", limit]);
+        assert_eq!((outcome.status, &*outcome.stdout), (0, "[world] failed\n"), "{outcome:?}");
+        assert_eq!(verdict(&on(&plans, &world, &["verify", limit, "-q", "A<> said(failed)"])), "holds");
+    }
+}
+
+#[test]
+fn an_action_whose_term_cannot_be_kept_is_refused() {
+    let plans = "!g. +!g <- tie(_); say(tied).";
+    for effects in ["X = f(X)", "X = f(X); .wait(1)"] {
+        let clause = format!("action tie(X) <- {effects}.");
+        for (agent, world) in [(plans.into(), format!("{clause} {SAY}")), (format!("{clause} {plans}"), SAY.into())] {
+            let outcome = on(&[&agent], &world, &["verify", "-q", "A[] not did(a, tie(_))"]);
+            assert!(outcome.status == 2 && outcome.stderr.contains("cyclic"), "{agent} {world} {outcome:?}");
+        }
+    }
+}
+
+#[test]
+fn a_world_can_match_regular_expressions() {
+    let world =
+        format!(r#"action tidy(Text, Tidy) : .replace(Text, "[0-9]+", "", Bare) & .term2string(Tidy, Bare). {SAY}"#);
+    assert_says(&[r#"!g. +!g <- tidy("r2d2", Name); say(Name)."#], &world, "rd");
+}
+
+#[test]
+fn a_world_that_fails_to_start_is_not_searched() {
+    for command in [&["verify", "-q", "A[] not bad"][..], &["traces"]] {
+        let outcome = on(&["+p <- spoil."], "b(1 div 0). p. percept p. action spoil <- +bad.", command);
+        assert!(outcome.status == 2 && outcome.stderr.contains("w.world:1"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_function_of_the_world_does_not_stand_in_for_that_of_an_agent() {
+    let program = |factor| format!(r#"{{ register_function("scale", 1, "s") }} s(X, {factor} * X)."#);
+    let ask = |query| on(&[&program(2)], &program(3), &["verify", "-q", query]);
+    assert_eq!(verdict(&ask("A[] scale(1) == 3")), "holds");
+    assert!(ask("A[] believes(a, scale(1) == 3)").stderr.contains("is a function of an agent"));
+}
