@@ -68,6 +68,12 @@ impl System {
         turn
     }
 
+    /// Notes that a message or a new agent has found no room.
+    #[cold]
+    pub(crate) fn note_overflow(&self) {
+        self.probe.iter().for_each(|probe| probe.notes().has_overflowed = true);
+    }
+
     fn begin_newcomers(&mut self, probe: &Probe, observer: &mut dyn Observer) {
         let newcomers = std::mem::take(&mut probe.notes().newcomers);
         for seat in newcomers {

@@ -67,6 +67,11 @@ impl<'a> TurnHost<'a> {
         self.system.roster[self.seat].is_seeded
     }
 
+    /// Whether this call shows who has started before the agent. A search starts all agents at once.
+    pub(crate) fn races_to_start(&self, agent: &Agent, action: Action) -> bool {
+        action.declaration().usage == Usage::Shared && agent.is_starting() && self.system.roster.count() > 1
+    }
+
     fn refuse(&self, cause: Unexplorable) -> Result<()> {
         self.system.probe.as_ref().map_or(Ok(()), |probe| Err(probe.refuse(cause)))
     }
@@ -228,6 +233,9 @@ impl Host<Growing> for TurnHost<'_> {
     }
 
     fn serve(&mut self, agent: &mut Agent, action: Action, call: Word) -> Result<bool> {
+        if self.system.probe.is_some() && self.races_to_start(agent, action) {
+            _ = self.refuse(Unexplorable::SharedAtStart);
+        }
         if action.declaration().usage == Usage::Shared && self.note(|notes| notes.is_shared = true) {
             return Ok(false);
         }

@@ -43,8 +43,9 @@ impl System {
         deliver: impl FnOnce(&mut Agent) -> Result<()>,
     ) -> std::result::Result<(), Refusal> {
         let Some(agent) = self.roster.get(seat).and_then(|member| member.agent.as_mut()) else { return Ok(()) };
-        System::check_mailbox(agent, self.options.most_mail)?;
-        deliver(agent).map_err(Refusal::Fault)?;
+        let delivered =
+            System::check_mailbox(agent, self.options.most_mail).and_then(|()| deliver(agent).map_err(Refusal::Fault));
+        delivered.inspect_err(|_| self.note_overflow())?;
         self.schedule.wake(seat);
         Ok(())
     }

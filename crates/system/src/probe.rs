@@ -27,6 +27,10 @@ pub enum Unexplorable {
     WorldState,
     /// The term of an action is cyclic, or past a limit.
     Action,
+    /// An initial belief or goal rests on what agents share, and so on who starts first.
+    SharedAtStart,
+    /// A first fact of the world rests on a choice.
+    ChoiceAtStart,
     /// A query asks for something that only a running agent or chance could answer.
     Query,
 }
@@ -89,6 +93,8 @@ pub(crate) struct Notes {
     pub(crate) cancelled: Vec<ActionId>,
     /// Whether the agent has touched what all agents share.
     pub(crate) is_shared: bool,
+    /// Whether a message or a new agent has found no room.
+    pub(crate) has_overflowed: bool,
     /// The agents that have been created, and have yet to gain their initial beliefs.
     pub(crate) newcomers: Vec<Seat>,
     /// The events that can happen, if that rests on no choice. A move with another choice need not find them again.

@@ -154,6 +154,7 @@ impl System {
     ) -> Result<Seat, StartError> {
         let refusal = |cause: &str| StartError(format!("cannot start the agent {name}: {cause}"));
         if self.roster.count() >= self.options.most_agents {
+            self.note_overflow();
             return Err(refusal(&format!("the limit is {} agents", self.options.most_agents)));
         }
         let agent = agent.and_then(|agent| self.show_percepts(name, agent));

@@ -7,7 +7,7 @@ use conatus_engine::image::Usage;
 use conatus_syntax::ast::BinaryOp::{Greater, GreaterOrEqual, Less, LessOrEqual};
 use conatus_syntax::ast::{Literal, Term, TermKind};
 use conatus_syntax::query::Query;
-use conatus_syntax::{Diagnostic, Node};
+use conatus_syntax::{Diagnostic, Node, parse_term};
 use conatus_system::explore::{Topic, built_in, for_each_lookup, is_belief_call};
 
 /// The literals of a formula that are looked up, rather than worked out.
@@ -47,13 +47,25 @@ fn undefined(literal: &Literal, sources: &[&Names], complaint: &str) -> Option<D
     })
 }
 
+/// An agent's name as a query must write it.
+fn spelling(name: &str) -> String {
+    let is_atom = parse_term(name)
+        .is_ok_and(|term| matches!(&term.kind, TermKind::Literal(it) if !it.is_open() && it.name.as_str() == name));
+    if is_atom { name.to_owned() } else { format!("\"{name}\"") }
+}
+
 fn unknown_agent(who: &Term, build: &Build) -> Option<Diagnostic> {
-    let name = match &who.kind {
-        TermKind::Literal(literal) if literal.is_open() => return None,
-        TermKind::Literal(literal) if literal.to_string() == literal.name.as_str() => literal.to_string(),
-        _ => return Some(Diagnostic::error(who.span, "an agent is named by an atom, or by a variable")),
-    };
     let founders: Vec<_> = build.entries.iter().flat_map(|entry| entry.names()).collect();
+    let name = match &who.kind {
+        TermKind::Literal(literal) if literal.is_open() => {
+            let name = founders.iter().find(|&name| *name == literal.to_string())?;
+            let problem = Diagnostic::error(who.span, format!("`{name}` is a variable, and so stands for any agent"));
+            return Some(problem.with_hint(format!("write `{}` for the one of that name", spelling(name))));
+        }
+        TermKind::Literal(literal) if literal.to_string() == literal.name.as_str() => literal.to_string(),
+        TermKind::String(name) => name.to_string(),
+        _ => return Some(Diagnostic::error(who.span, "an agent is named by an atom, a string or a variable")),
+    };
     if founders.contains(&name) || (build.vocabulary.may_create(&name) && !build.vocabulary.created.is_open) {
         return None;
     }
@@ -63,8 +75,10 @@ fn unknown_agent(who: &Term, build: &Build) -> Option<Diagnostic> {
     };
     let meant = nearest_spelling(&name, founders.iter().map(String::as_str));
     Some(match (meant, founders.first()) {
-        (Some(meant), _) => problem.with_hint(format!("did you mean `{meant}`?")),
-        (None, Some(first)) => problem.with_hint(format!("name one such as `{first}`, or write `_` for any")),
+        (Some(meant), _) => problem.with_hint(format!("did you mean `{}`?", spelling(meant))),
+        (None, Some(first)) => {
+            problem.with_hint(format!("name one such as `{}`, or write `_` for any", spelling(first)))
+        }
         (None, None) => problem,
     })
 }

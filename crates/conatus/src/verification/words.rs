@@ -62,6 +62,13 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                     "has an action whose term is cyclic, too deep or too large",
                     "give the action smaller arguments, or raise the limit that they pass",
                 ),
+                Unexplorable::SharedAtStart => (
+                    "uses the other agents or the directory for an initial belief or goal",
+                    "do that in a plan, where each order of the agents is explored",
+                ),
+                Unexplorable::ChoiceAtStart => {
+                    ("makes a choice for a first fact of the world", "let an action or an event make it")
+                }
                 Unexplorable::Query => (
                     "rests on chance, or on an action that only a running agent can call",
                     "ask about goals with `intends` and `desires`; for the rest, have the agent keep the result as a belief",

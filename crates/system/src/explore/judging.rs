@@ -176,8 +176,10 @@ impl Study<'_> {
             }
             _ => return Err(Fault::UnknownAction),
         };
+        let asked = terms.resolved_argument(call, 0)?;
+        let name = if terms.is_string(asked) { Terms::string } else { Terms::atom };
         let row = |(who, what): (String, Package)| {
-            let row = [terms.atom(&who)?, terms.import(what.parcel())?];
+            let row = [name(terms, &who)?, terms.import(what.parcel())?];
             terms.list(&row)
         };
         let rows = rows.into_iter().map(row).collect::<Result<Vec<_>>>()?;

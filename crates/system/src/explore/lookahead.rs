@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::assumptions::{Finding, Habits, Lookahead};
 use super::catalogue::Keyed;
+use super::memo::Operation;
 use super::mind::{Mind, encode, seat_mind, unseat_mind};
 use super::study::{Listener, Study};
 use crate::Agent;
@@ -148,6 +149,16 @@ impl<'a> Study<'a> {
             let Some(mut outcomes) = self.think(system, seat, &mind) else { break };
             if outcomes.len() > 1 && lookahead == Lookahead::Always {
                 break;
+            }
+            // Agents overrun a tick only while a deadline is pending, so the end of one must keep its place. One that has
+            // just come ends within a round.
+            let has_just_come =
+                thoughts == 0 && matches!(self.operation, Operation::Age(..)) && mind.delay() == Some(0);
+            if !has_just_come && mind.awaits_time()? {
+                let mut ends = outcomes.iter_mut().map(|thought| thought.mind.awaits_time());
+                if !ends.try_fold(true, |all, awaits| awaits.map(|awaits| all && awaits))? {
+                    break;
+                }
             }
             for Thought { mind, notes, .. } in &mut outcomes {
                 self.note_turn(program, mind, notes);

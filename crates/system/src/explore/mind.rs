@@ -42,6 +42,11 @@ impl Mind {
         if self.is_resting { Some(1) } else { self.agent.next_deadline().map(|tick| tick.saturating_sub(self.now)) }
     }
 
+    /// Whether it has a deadline, or can tell how much time has passed.
+    pub(super) fn awaits_time(&mut self) -> Result<bool> {
+        Ok(self.delay().is_some() || self.agent.is_timing()?)
+    }
+
     pub(super) fn has_work(&self) -> bool {
         !self.is_resting && (self.agent.has_work() || self.delay() == Some(0))
     }

@@ -252,7 +252,8 @@ impl Study<'_> {
         if let (Some(seat), Some(deed), true) = (actor, deed, self.space.tells_deeds) {
             draft.last_step.deed = Some((self.name_of(seat).to_string(), deed.action.clone()));
         }
-        draft.last_step.has_overflowed = self.listener.has_overflowed && self.space.tells_overflows;
+        draft.last_step.has_overflowed =
+            (self.listener.has_overflowed || draft.notes.has_overflowed) && self.space.tells_overflows;
         let answers: Vec<_> = draft.notes.choices.answers().collect();
         let choices = std::mem::replace(&mut draft.notes.choices, Choices::given(&answers));
         if self.is_step(&draft) {

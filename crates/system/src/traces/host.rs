@@ -151,6 +151,11 @@ impl Host<Growing> for MoveHost<'_> {
     fn serve(&mut self, agent: &mut Agent, action: Action, call: Word) -> Result<bool> {
         let keeps_beliefs = || self.turn.system.build.entries.iter().any(|entry| entry.belief_file.is_some());
         match action {
+            _ if self.turn.races_to_start(agent, action) => {
+                return Err(self
+                    .script
+                    .refuse("uses the other agents for an initial belief or goal; do that in a plan"));
+            }
             Action::SaveAgent => return Err(self.script.refuse("writes a file, which could not be taken back")),
             Action::KillAgent if keeps_beliefs() => {
                 return Err(self.script.refuse("kills an agent, in a project that would then write beliefs to a file"));

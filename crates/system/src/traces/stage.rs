@@ -69,8 +69,15 @@ impl Stage {
         let system = System::new(Arc::clone(build), options).map_err(|error| Refusal::NoStart(error.to_string()))?;
         // The world of this system has drawn what its facts need. One that is directed refuses to.
         let start = System::new(Arc::clone(build), crate::explore::directed(&system.options)).ok();
-        if let Some((Unexplorable::Random, spot)) = start.and_then(|it| it.probe?.notes().refusal.take()) {
-            return Err(Refusal::Unexplorable { agent: "the world".to_owned(), cause: Script::DRAWS, spot });
+        let refusal = start.and_then(|it| it.probe?.notes().refusal.take()).and_then(|(cause, spot)| match cause {
+            Unexplorable::Random => Some((Script::DRAWS, spot)),
+            Unexplorable::ChoiceAtStart => {
+                Some(("makes a choice for one of its first facts; let an event make it", spot))
+            }
+            _ => None,
+        });
+        if let Some((cause, spot)) = refusal {
+            return Err(Refusal::Unexplorable { agent: "the world".to_owned(), cause, spot });
         }
         system.world.iter().try_for_each(World::check_start).map_err(Refusal::NoWorld)?;
         let only_agent = system.roster.names().next().filter(|_| system.roster.count() == 1).map(str::to_owned);

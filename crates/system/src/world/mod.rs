@@ -22,7 +22,7 @@ use conatus_engine::{ActionId, Fault, Package, Result, Turn, Verdict, Word};
 
 use crate::Agent;
 use crate::incident::Incident;
-use crate::probe::Probe;
+use crate::probe::{Probe, Unexplorable};
 use crate::random::Random;
 use crate::roster::Seat;
 pub(crate) use actions::{failure, outcome_of};
@@ -104,6 +104,9 @@ impl World {
         let mut world =
             World { agent, host, members: BTreeMap::new(), shared: vec![None; shape.personal_percepts.len()] };
         world.run(0)?;
+        if let Some(probe) = world.host.probe.as_ref().filter(|probe| probe.notes().choices.asked() > 0) {
+            probe.refuse(Unexplorable::ChoiceAtStart);
+        }
         // In a directed system all that a move asks must be a part of that move, so no answers are shared.
         let shared =
             shape.personal_percepts.iter().enumerate().filter(|(_, is_personal)| !**is_personal && !is_directed);

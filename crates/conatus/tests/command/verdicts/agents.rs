@@ -91,3 +91,28 @@ fn an_agent_that_has_not_loaded_its_persistent_beliefs_leaves_their_file_alone()
         assert_eq!(std::fs::read_to_string(folder.path().join("f.bb")).unwrap(), stored, "{step} {flags:?}");
     }
 }
+
+#[test]
+fn no_search_starts_from_what_rests_on_chance_or_on_who_starts_first() {
+    let die = r#"pick(X) :- .choose(X, [1, 2]). { register_function("die", 0, "pick") } at(die)."#;
+    let offer = "!offer. +!offer <- .df_register(help).";
+    for (agent, world, cause) in
+        [("alone(.count(.df_search(help, []))).", "", "initial belief or goal"), ("", die, "makes a choice")]
+    {
+        for command in [&["verify", "-q", "A[] not deadlock"][..], &["traces"]] {
+            let outcome = on(&[offer, agent], world, command);
+            assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{outcome:?}");
+        }
+    }
+}
+
+#[test]
+fn an_agent_whose_name_is_no_atom_is_named_by_a_string() {
+    let folder = crate::support::folder_with(&[("Bob.asl", "idle."), ("ann.asl", "!g. +!g <- go.")]);
+    let ask = |query| {
+        crate::support::conatus_in(folder.path(), &["verify", "Bob.asl", "ann.asl", "--stub-actions", "-q", query])
+    };
+    assert!(ask("A<> did(Bob, go)").stderr.contains(r#"write `"Bob"`"#));
+    assert_eq!(verdict(&ask(r#"E<> did("Bob", go)"#)), "fails");
+    assert_eq!(verdict(&ask(r#"E<> did("ann", go) & believes("Bob", idle)"#)), "holds");
+}

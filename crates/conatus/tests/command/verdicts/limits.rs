@@ -152,11 +152,14 @@ fn no_query_sees_a_binding_that_is_only_tried() {
 
 #[test]
 fn spare_capacity_adds_up() {
-    const WORDS: u64 = 5000;
-    let agent = ["!start. +!start <- for (.range(K, 1, 12)) { .set.create(S); +box(K, S) }; !loop.
+    const WORDS: u64 = 9000;
+    let many = format!("{:?}", Vec::from_iter(0..300));
+    let agent = ["!start. +!start <- for (.range(K, 1, 20)) { .set.create(S); +box(K, S) }; !loop.
         +!loop <- !use; .wait(1); !loop.
         +!use <- .findall(K, box(K, _), All); .choose(K, All); ?box(K, S);
-            for (.range(I, 1, 300)) { .set.add(S, I) }; for (.range(I, 1, 300)) { .set.remove(S, I) }."];
+            .set.add_all(S, MANY); .set.difference(S, MANY)."
+        .replace("MANY", &many)];
+    let agent = [&*agent[0]];
     let run =
         |words: u64| on(&agent, "", &["run", "--clock=virtual", "--until=200", &format!("--limit=memory={words}")]);
     assert_eq!(run(WORDS).status, 3);
@@ -173,4 +176,13 @@ fn the_memory_limit_of_agents_is_not_that_of_their_world() {
     let world = "action fill <- .findall(I, .range(I, 1, 30000), All); +big(All); +full; .print(full).";
     assert_eq!(on(&agent, world, &["run", limit]).stdout, "[world] full\n");
     assert_eq!(verdict(&on(&agent, world, &["verify", limit, "-q", "A<> full"])), "holds");
+}
+
+#[test]
+fn a_message_or_an_agent_without_room_is_an_overflow() {
+    for (step, limit) in [(".send(b, tell, x); .send(b, tell, y)", "--max-mail=1"), (".clone(c)", "--max-agents=2")] {
+        let agents = [&*format!("!g. +!g <- {step}."), ""];
+        assert_eq!(verdict(&on(&agents, "", &["verify", limit, "-q", "A[] not overflow"])), "fails", "{limit}");
+        assert_eq!(verdict(&on(&agents, "", &["verify", "-q", "A[] not overflow"])), "holds");
+    }
 }

@@ -79,3 +79,13 @@ fn strong_fairness_counts_a_turn_that_nobody_sees() {
         assert_eq!(verdict(&on(&agents, world, &["verify", "--fairness", "strong", "-q", "A<> gone"])), "fails");
     }
 }
+
+#[test]
+fn deadlines_that_overlap_make_an_overrun() {
+    let world = "next(1). percept next(N). action step(N) : next(N) <- -+next(N mod 6 + 1). action alarm <- +ringing.";
+    let failures = "-!g[error(deadline_reached)] <- alarm. -!g.";
+    let first = format!("!g. +!g <- !two[hard_deadline(1)]; step(5); !g. +!two <- step(1); step(3). {failures}");
+    let second =
+        format!("!g. +!g <- step(2); !two[hard_deadline(1)]; !g. +!two <- step(4); step(6). +next(_). {failures}");
+    assert_eq!(verdict(&on(&[&first, &second], world, &["verify", "-q", "A[] not ringing"])), "fails");
+}
