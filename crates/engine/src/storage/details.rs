@@ -22,6 +22,10 @@ pub mod detail {
     pub const MEMOS: u8 = 16;
     /// Which equal terms are one object. Comparing those takes no walk, and so reaches no limit.
     pub const SHARING: u8 = 32;
+
+    /// A comparison of so many nodes stays within the default limits, even if each stands for a term that a search
+    /// has encoded without [`SHARING`].
+    pub(crate) const SHORT_WALK: u32 = 256;
     /// Which intention is asking, in a query of the host's, where none is. No encoding keeps this.
     pub const ASKER: u8 = 64;
 }

@@ -31,7 +31,7 @@ pub(crate) use trail::{Binding, Trail};
 
 use crate::fault::{Fault, Result};
 use crate::image::{Function, Image, Limit, Word};
-use crate::storage::{Buffer, Heap, Kind, Storage, grow};
+use crate::storage::{Buffer, Heap, Kind, Storage, detail, grow};
 use crate::target::{part, reaches};
 
 /// The terms of one agent.
@@ -214,6 +214,16 @@ impl<S: Storage> Terms<S> {
         let result = operation(self, base);
         self.nesting -= 1;
         self.stack_top = base;
+        result
+    }
+
+    /// A walk over two terms at once. It passes over the words that they share, so a limit could show which those are.
+    #[inline]
+    fn walk_both<T>(&mut self, operation: impl FnOnce(&mut Self, usize) -> Result<T>) -> Result<T> {
+        let result = self.walk(operation);
+        if self.image().limit(Limit::TermSize) - self.effort_left > detail::SHORT_WALK {
+            self.heap.note_read(detail::SHARING);
+        }
         result
     }
 

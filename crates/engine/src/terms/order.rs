@@ -64,7 +64,7 @@ impl<S: Storage> Terms<S> {
                 return Ok(first.cmp(&second));
             }
         }
-        self.walk(|terms, base| {
+        self.walk_both(|terms, base| {
             let mut task = Some([left.0, right.0, 0]);
             while let Some([left, right, depth]) = task {
                 terms.visit(depth)?;

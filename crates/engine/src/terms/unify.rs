@@ -84,7 +84,7 @@ impl<S: Storage> Terms<S> {
 
     #[inline(never)]
     fn unify_by_walking(&mut self, left: Word, right: Word) -> Result<bool> {
-        self.walk(|terms, base| {
+        self.walk_both(|terms, base| {
             let mut task = Some([left.0, right.0, 0]);
             while let Some([left, right, depth]) = task {
                 terms.visit(depth)?;

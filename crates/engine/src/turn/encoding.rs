@@ -16,6 +16,9 @@ use crate::queries::{Choice, Search};
 use crate::storage::{Kind, Links, Record, Ref, Storage, detail, header};
 use crate::terms::{Binding, Terms};
 
+/// How many nodes of a literal's annotations are searched for a variable.
+const MOST_INSPECTED: usize = 128;
+
 /// What the next words of an encoding are.
 #[derive(Clone, Copy)]
 enum Tag {
@@ -36,6 +39,8 @@ struct Encoder<'a, S: Storage> {
     tickets: Vec<&'a [u8]>,
     /// The variables that backtracking could free again. Any other bound variable is just its value.
     revocable: BTreeSet<Word>,
+    /// Whether it has met a term that may unify otherwise with itself than with a copy.
+    shows_sharing: bool,
 }
 
 impl<S: Storage> Agent<S> {
@@ -100,8 +105,9 @@ impl<S: Storage> Agent<S> {
         Ok(())
     }
 
-    fn encode_with(&mut self, mut relations: Word, now: u64, details: u8, output: &mut Vec<u8>) -> Result<Vec<u32>> {
-        let intentions = self.intentions()?;
+    fn encode_with(&mut self, all: Word, now: u64, details: u8, output: &mut Vec<u8>) -> Result<Vec<u32>> {
+        let (intentions, mut relations, start) = (self.intentions()?, all, output.len());
+        output.push(details & detail::SHARING);
         let mut encoder = Encoder::new(self, now, details, output);
         for intention in self.terms.items(intentions) {
             encoder.revocable.extend(self.trail_of(Ref::new(intention)).map(|binding| self[binding].object));
@@ -111,6 +117,10 @@ impl<S: Storage> Agent<S> {
             if self[relation].count > 0 || !self[relation].watches.is_empty() {
                 encoder.walk(&[relation.0])?;
             }
+        }
+        if encoder.shows_sharing {
+            output.truncate(start);
+            return self.encode_with(all, now, details | detail::SHARING, output);
         }
         if encoder.keeps(detail::VARIABLE_ORDER) {
             let variables = encoder.numbers.iter().filter(|(word, _)| word.is_variable());
@@ -133,8 +143,8 @@ impl<S: Storage> Agent<S> {
 
 impl<'a, S: Storage> Encoder<'a, S> {
     fn new(agent: &'a Agent<S>, now: u64, details: u8, output: &'a mut Vec<u8>) -> Self {
-        let (pending, numbers, tickets, revocable) = Default::default();
-        Encoder { agent, now, details, output, pending, numbers, tickets, revocable }
+        let (pending, numbers, tickets, revocable, shows_sharing) = Default::default();
+        Encoder { agent, now, details, output, pending, numbers, tickets, revocable, shows_sharing }
     }
 
     fn keeps(&self, detail: u8) -> bool {
@@ -210,9 +220,11 @@ impl<'a, S: Storage> Encoder<'a, S> {
             Some(Kind::Variable) if !terms.heap.field(word, 0).is_null() && !self.revocable.contains(&word) => {
                 self.pending.push(terms.heap.field(word, 0));
             }
-            Some(Kind::Atom | Kind::Real | Kind::Cons | Kind::Structure | Kind::Expression | Kind::Literal)
-                if !self.keeps(detail::SHARING) =>
-            {
+            Some(
+                kind @ (Kind::Atom | Kind::Real | Kind::Cons | Kind::Structure | Kind::Expression | Kind::Literal),
+            ) if !self.keeps(detail::SHARING) => {
+                self.shows_sharing |= kind == Kind::Expression
+                    || (kind == Kind::Literal && self.may_have_variable(terms.parts(word).annotations));
                 self.write_object(word, terms.heap.fields(word));
             }
             Some(kind) => {
@@ -223,6 +235,22 @@ impl<'a, S: Storage> Encoder<'a, S> {
                 }
             }
         }
+    }
+
+    /// Whether a term has a variable that is or could become free, or is too large to tell quickly.
+    fn may_have_variable(&self, term: Word) -> bool {
+        let (heap, mut pending) = (&self.agent.terms.heap, Vec::from([term]));
+        for _ in 0..MOST_INSPECTED {
+            let Some(word) = pending.pop() else { return false };
+            match heap.kind(word) {
+                Some(Kind::Variable) if heap.field(word, 0).is_null() || self.revocable.contains(&word) => return true,
+                Some(Kind::Variable) => pending.push(heap.field(word, 0)),
+                Some(Kind::Expression) => return true,
+                Some(Kind::Cons | Kind::Structure | Kind::Literal) => pending.extend(heap.fields(word)),
+                _ => {}
+            }
+        }
+        true
     }
 
     fn write_ticket(&mut self, text: &'a [u8]) {

@@ -1,4 +1,6 @@
-//! Programs whose turns must not be taken ahead.
+//! Programs whose turns must not be taken ahead, or whose minds must not be one state.
+
+use std::collections::BTreeSet;
 
 use super::{SAY, assert_says, on, verdict};
 
@@ -88,4 +90,30 @@ fn deadlines_that_overlap_make_an_overrun() {
     let second =
         format!("!g. +!g <- step(2); !two[hard_deadline(1)]; !g. +!two <- step(4); step(6). +next(_). {failures}");
     assert_eq!(verdict(&on(&[&first, &second], world, &["verify", "-q", "A[] not ringing"])), "fails");
+}
+
+/// `B` is `A` itself or a copy of it, in either order, and then a step can tell which.
+#[test]
+fn a_term_is_not_its_copy_where_a_step_can_tell() {
+    let deep = "deep(0, X, X). deep(N, X, Y) :- N > 0 & deep(N - 1, f(X), Y).";
+    for (term, test) in [
+        ("p[a, X]", "A = B; .ground(X)"),
+        ("f(X + 1)", "X = a; A = B"),
+        ("f(f(f(f(f(f(K))))))", "?deep(99997, A, T); ?deep(99997, B, U); T == U"),
+    ] {
+        for order in ["[0, 1]", "[1, 0]"] {
+            let agent = format!(
+                "{deep} !g. -!g <- say(no).
+                +!g <- K = k; A = {term}; !twin(A, {term}, B); .wait(1); {test}; say(yes).
+                +!twin(A, Copy, B) <- .choose(N, {order}); .nth(N, [A, Copy], B)."
+            );
+            let run = |seed: u32| {
+                on(&[&agent], SAY, &["run", "--clock=virtual", "--fuel=1000000", &format!("--seed={seed}")])
+            };
+            for word in BTreeSet::from_iter((0..4).map(|seed| run(seed).stdout.replace("[world] ", ""))) {
+                let outcome = on(&[&agent], SAY, &["verify", "--fuel=1000000", "-q", &format!("E<> said({word})")]);
+                assert_eq!(verdict(&outcome), "holds", "{word} {agent}");
+            }
+        }
+    }
 }
