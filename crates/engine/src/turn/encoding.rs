@@ -88,6 +88,12 @@ impl<S: Storage> Agent<S> {
         Encoder::new(self, 0, details, output).walk(&roots)
     }
 
+    /// Bytes that are equal for two terms only if the terms are. Different terms can print alike.
+    pub fn encode_term(&self, term: Word) -> Result<Vec<u8>> {
+        let mut output = Vec::new();
+        Encoder::new(self, 0, detail::MESSAGE_NUMBERS, &mut output).walk(&[term]).map(|()| output)
+    }
+
     /// Appends where each live object lies, and what it points to.
     fn encode_layout(&mut self, output: &mut Vec<u8>) -> Result<()> {
         self.collect_unseen()?;

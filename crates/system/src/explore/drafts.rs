@@ -8,7 +8,7 @@ use super::catalogue::{Job, Keyed, LastStep, Society};
 use super::facts::Fact;
 use super::memo::Operation;
 use super::mind::{Mind, encode, unseat_mind};
-use super::study::{Study, text_of};
+use super::study::Study;
 use crate::Agent;
 use crate::passage::LAST_TICK;
 use crate::probe::{Fate, Notes};
@@ -19,7 +19,7 @@ use crate::system::System;
 #[derive(Default)]
 pub(super) struct Draft {
     pub(super) notes: Notes,
-    pub(super) facts: Vec<(String, Fact)>,
+    pub(super) facts: Vec<(Vec<u8>, Fact)>,
     pub(super) minds: Vec<(Seat, Keyed<Box<Mind>>, u32)>,
     pub(super) society: Option<(Keyed<Society>, Vec<Seat>)>,
     pub(super) started: Option<(Keyed<Job>, u64)>,
@@ -56,10 +56,10 @@ impl Study<'_> {
         for bare in changed {
             let [old, new] = [&mut *before, world.engine()].map(|engine| stored_fact(engine, &bare));
             let (old, new) = (old?, new?);
-            if old.as_ref().map(|(text, _)| text) != new.as_ref().map(|(text, _)| text) {
-                for ((text, literal), is_initial) in old.into_iter().zip([true]).chain(new.into_iter().zip([false])) {
-                    if draft.facts.iter().all(|(other, _)| *other != text) {
-                        draft.facts.push((text, Fact { literal, is_initial }));
+            if old.as_ref().map(|(key, _)| key) != new.as_ref().map(|(key, _)| key) {
+                for ((key, literal), is_initial) in old.into_iter().zip([true]).chain(new.into_iter().zip([false])) {
+                    if draft.facts.iter().all(|(other, _)| *other != key) {
+                        draft.facts.push((key, Fact { literal, is_initial }));
                     }
                 }
             }
@@ -140,8 +140,8 @@ impl Study<'_> {
     }
 }
 
-fn stored_fact(engine: &mut Agent, bare: &Package) -> Result<Option<(String, Package)>> {
+fn stored_fact(engine: &mut Agent, bare: &Package) -> Result<Option<(Vec<u8>, Package)>> {
     let bare = engine.terms().import(bare.parcel())?;
     let Some(fact) = engine.fact_like(bare)? else { return Ok(None) };
-    Ok(Some((text_of(engine.terms(), fact)?, engine.terms().export(fact, |_, parcel| Package::new(parcel))?)))
+    Ok(Some((engine.encode_term(fact)?, engine.terms().export(fact, |_, parcel| Package::new(parcel))?)))
 }

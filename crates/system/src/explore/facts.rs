@@ -75,10 +75,10 @@ struct Predicate {
     masks: Vec<u32>,
 }
 
-/// The facts that have ever changed, by their text.
+/// The facts that have ever changed, by their encoding.
 #[derive(Default)]
 pub(super) struct Facts {
-    pub(super) all: IndexMap<String, Fact, FxBuildHasher>,
+    pub(super) all: IndexMap<Vec<u8>, Fact, FxBuildHasher>,
     pub(super) masks: Vec<Mask>,
     mask_of: FxHashMap<Key, u32>,
     predicates: FxHashMap<u32, Predicate>,
@@ -86,10 +86,10 @@ pub(super) struct Facts {
 
 impl Facts {
     /// The set of just this fact.
-    pub(super) fn number(&mut self, text: String, fact: Fact, terms: &mut Terms) -> Result<Block> {
-        let (number, is_new) = (self.all.get_index_of(&text).unwrap_or(self.all.len()), !self.all.contains_key(&text));
+    pub(super) fn number(&mut self, key: Vec<u8>, fact: Fact, terms: &mut Terms) -> Result<Block> {
+        let (number, is_new) = (self.all.get_index_of(&key).unwrap_or(self.all.len()), !self.all.contains_key(&key));
         if is_new {
-            self.all.insert(text, fact);
+            self.all.insert(key, fact);
             let whole = self.key_of(number, u32::MAX, terms)?;
             let predicate = self.predicates.entry(whole.predicate).or_default();
             predicate.facts.push(number);

@@ -10,7 +10,7 @@ use super::assumptions::Habits;
 use super::catalogue::Keyed;
 use super::mind::Mind;
 use super::story::goals;
-use super::study::text_of;
+
 use crate::Agent;
 use crate::system::System;
 use crate::watching::Watcher;
@@ -48,11 +48,12 @@ impl Glimpses {
             return agent.encode_in_detail(0, self.details, &mut view).map(|_| view);
         }
         for action in [Action::Desire, Action::Intend].into_iter().filter(|_| !self.goals.is_empty()) {
-            let (mut rest, terms) = (goals(agent, action)?, agent.terms());
-            while let Some(goal) = terms.next_item(&mut rest) {
-                if self.goals.contains(&Key::predicate_of(terms, Some(terms.core(goal)))) {
-                    let text = text_of(terms, goal)?;
-                    view.extend((text.len() as u32).to_le_bytes().into_iter().chain(text.bytes()));
+            let mut rest = goals(agent, action)?;
+            while let Some(goal) = agent.terms().next_item(&mut rest) {
+                let core = agent.terms().core(goal);
+                if self.goals.contains(&Key::predicate_of(agent.terms(), Some(core))) {
+                    let bytes = agent.encode_term(goal)?;
+                    view.extend((bytes.len() as u32).to_le_bytes().into_iter().chain(bytes));
                 }
             }
             view.extend(0u32.to_le_bytes());

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use conatus_engine::image::Action;
-use conatus_engine::{Result, detail};
+use conatus_engine::{Result, Style, detail};
 
 use super::Space;
 use super::state::State;
 use super::story::facts_of;
-use super::study::text_of;
 
 /// How many states of a path are looked at.
 const SAMPLES: usize = 48;
@@ -44,7 +43,7 @@ impl Space {
         let third = |position: usize| 3 * position / samples.len();
         let describe = |(name, course): (String, Course)| {
             let peak = |part| course.sizes.iter().filter(|&(&at, _)| third(at) == part).map(|(_, &size)| size).max();
-            if peak(0) < peak(1) && peak(1) < peak(2) {
+            if peak(0) < peak(1) && peak(1) < peak(2) && peak(2) > Some(1) {
                 return Some(format!("{name} keeps growing, to {}", peak(2)?));
             }
             let is_restless = (1..3).all(|part| course.novelties.iter().filter(|&&at| third(at) == part).count() > 1);
@@ -66,7 +65,8 @@ impl Space {
             let goals = courses.entry(format!("the goal of {}", agent.name())).or_default();
             let (mut rest, terms) = (super::story::goals(&mut agent, Action::Desire)?, agent.terms());
             while let Some(goal) = terms.next_item(&mut rest) {
-                goals.note(text_of(terms, goal)?, position);
+                let text = terms.show(goal, Style::Source)?;
+                goals.note(terms.text_of(text).to_owned(), position);
             }
             if let Some(random) = mind.random {
                 let name = format!("the random generator of {}, which `.set_random_seed` has fixed,", agent.name());

@@ -18,7 +18,7 @@ use crate::world::Key;
 
 /// How many incidents are kept.
 const MOST_INCIDENTS: usize = 8;
-/// What a fact takes beside its text, with its masks.
+/// What a fact takes beside its encoding, with its masks.
 const FACT_BYTES: usize = 256;
 
 fn spot_of(incident: &Incident) -> Option<&Spot> {
@@ -82,9 +82,9 @@ impl Space {
 
     fn number(&mut self, draft: Draft, state: &State, scratch: &mut Terms) -> Result<Effect> {
         let (catalogue, mut facts) = (&mut self.catalogue, Vec::new());
-        for (text, fact) in draft.facts {
-            catalogue.bytes += if catalogue.facts.all.contains_key(&text) { 0 } else { FACT_BYTES + 2 * text.len() };
-            toggle(&mut facts, &[catalogue.facts.number(text, fact, scratch)?]);
+        for (key, fact) in draft.facts {
+            catalogue.bytes += if catalogue.facts.all.contains_key(&key) { 0 } else { FACT_BYTES + 2 * key.len() };
+            toggle(&mut facts, &[catalogue.facts.number(key, fact, scratch)?]);
         }
         let started = draft.started.map(|(mut job, delay)| {
             job.part.facts.clone_from(&state.facts);

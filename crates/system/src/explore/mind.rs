@@ -3,7 +3,6 @@
 use conatus_compiler::Verbosity;
 use conatus_engine::{ActionId, Package, Result};
 
-use super::study::text_of;
 use crate::Agent;
 use crate::random::Random;
 use crate::roster::Seat;
@@ -81,14 +80,15 @@ pub(super) fn encode(mind: &mut Mind, details: u8) -> Result<Vec<u8>> {
     key.extend(mind.random.into_iter().flat_map(Random::to_bytes));
     mind.tickets = mind.agent.encode_in_detail(mind.now, details, &mut key)?;
     mind.is_timing = mind.agent.is_timing()?;
-    let terms = mind.agent.terms();
-    let texts = mind.percepts.iter().map(|percept| terms.import(percept.parcel()).and_then(|it| text_of(terms, it)));
-    let mut texts = texts.collect::<Result<Vec<_>>>()?;
-    texts.sort_unstable();
-    let lengths = [mind.tickets.len(), mind.blocked.len()].into_iter().chain(texts.iter().map(String::len));
+    let agent = &mut mind.agent;
+    let percepts =
+        mind.percepts.iter().map(|percept| agent.terms().import(percept.parcel()).and_then(|it| agent.encode_term(it)));
+    let mut percepts = percepts.collect::<Result<Vec<_>>>()?;
+    percepts.sort_unstable();
+    let lengths = [mind.tickets.len(), mind.blocked.len()].into_iter().chain(percepts.iter().map(Vec::len));
     let numbers = mind.tickets.iter().copied().chain(mind.blocked.iter().map(|(id, _)| id.0));
-    key.extend(texts.iter().flat_map(|text| text.bytes()));
+    key.extend(percepts.iter().flatten());
     key.extend(numbers.chain(lengths.map(|length| length as u32)).flat_map(u32::to_le_bytes));
-    key.extend((texts.len() as u32).to_le_bytes());
+    key.extend((percepts.len() as u32).to_le_bytes());
     Ok(key)
 }

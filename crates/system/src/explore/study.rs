@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use conatus_engine::image::Limit;
-use conatus_engine::{Needs, Package, Result, Style, Turn, Word, detail};
+use conatus_engine::{Needs, Package, Result, Turn, detail};
 
 use super::assumptions::Finding;
 use super::catalogue::Job;
@@ -91,10 +91,6 @@ pub(super) struct Study<'a> {
     pub(super) lesson: Lesson,
     /// The [`Notes::events`] of the last attempt.
     events: Option<Arc<[Package]>>,
-}
-
-pub(super) fn text_of(terms: &mut Terms, term: Word) -> Result<String> {
-    terms.show(term, Style::Source).map(|text| terms.text_of(text).to_owned())
 }
 
 impl Space {

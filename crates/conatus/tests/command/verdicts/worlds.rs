@@ -141,3 +141,16 @@ fn a_function_of_the_world_does_not_stand_in_for_that_of_an_agent() {
     assert_eq!(verdict(&ask("A[] scale(1) == 3")), "holds");
     assert!(ask("A[] believes(a, scale(1) == 3)").stderr.contains("is a function of an agent"));
 }
+
+#[test]
+fn terms_that_print_alike_stay_apart() {
+    let world = r#"event two : not said(_) <- +said(["a", "b"]). event one : not said(_) <- +said(["a\",\"b"]).
+        percept said(_)."#;
+    let agent = ["+said(List) <- !echo(List). +!echo(_)."];
+    for place in ["said(#)", "believes(a, said(#))", "intends(a, echo(#))"] {
+        for list in ["[_]", "[_, _]"] {
+            let query = format!("E<> {}", place.replace('#', list));
+            assert_eq!(verdict(&on(&agent, world, &["verify", "-q", &query])), "holds", "{query}");
+        }
+    }
+}
