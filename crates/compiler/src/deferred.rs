@@ -11,19 +11,15 @@ use crate::expand::Functions;
 use crate::tree::{self, Node};
 
 /// A formula that can be solved as a term.
-pub struct Deferred {
+pub(crate) struct Deferred {
     /// It has no call of `.count` or of a registered function.
-    pub formula: Term,
+    pub(crate) formula: Term,
     /// The calls of the clock and of chance, for which there is no such goal.
-    pub samples: Vec<Span>,
+    pub(crate) samples: Vec<Span>,
 }
 
 impl Deferred {
-    /// Of a formula that knows only the library's functions. Its new variables are numbered from `first`.
-    pub fn new(formula: &Term, first: usize) -> Self {
-        Deferred::with(&Functions::default(), formula, first)
-    }
-
+    /// Its new variables are numbered from `first`.
     pub(crate) fn with(functions: &Functions, formula: &Term, first: usize) -> Self {
         let (mut rewriter, mut formula) = (Rewriter { functions, next: first, samples: Vec::new() }, formula.clone());
         rewriter.formula(&mut formula);
@@ -76,8 +72,17 @@ impl Rewriter<'_> {
 
     fn arguments(&mut self, literal: &mut Literal, goals: &mut Vec<Literal>) {
         let formula = Mention::formula_position(literal);
+        let (has_template, mut of_template) = (formula == Some(1) && literal.arguments.len() == 3, Vec::new());
         for (position, argument) in literal.arguments.iter_mut().enumerate() {
-            if formula == Some(position) { self.formula(argument) } else { self.value(argument, goals) }
+            if formula == Some(position) {
+                self.formula(argument);
+                // A template is worked out for each answer.
+                for goal in of_template.drain(..) {
+                    argument.kind = TermKind::Binary(BinaryOp::And, argument.clone().into(), tree::term(goal).into());
+                }
+            } else {
+                self.value(argument, if has_template && position == 0 { &mut of_template } else { &mut *goals });
+            }
         }
     }
 
@@ -88,6 +93,7 @@ impl Rewriter<'_> {
             TermKind::List(list) => list.items.iter_mut().for_each(|item| self.value(item, goals)),
             TermKind::Literal(call) => {
                 self.arguments(call, goals);
+                self.await_tail(call, goals);
                 if let Some((goal, result)) = self.as_goal(call) {
                     goals.push(goal);
                     *value = result;
@@ -97,11 +103,31 @@ impl Rewriter<'_> {
         }
     }
 
+    /// Puts a variable in the place of a function's list that has a tail, which would be measured while that is free.
+    fn await_tail(&mut self, call: &mut Literal, goals: &mut Vec<Literal>) {
+        let (is_function, span) = (tree::function(call).is_some(), call.span);
+        if let [argument] = &mut call.arguments[..]
+            && is_function
+            && matches!(&argument.kind, TermKind::List(list) if list.tail.is_some())
+        {
+            let whole = self.new_variable(span);
+            let items = vec![std::mem::replace(argument, whole.clone())];
+            let only = Term { kind: TermKind::List(List { items, tail: None }), span };
+            goals.push(tree::structure(Action::Member.declaration().name, vec![whole, only], span));
+        }
+    }
+
+    fn new_variable(&mut self, span: Span) -> Term {
+        self.next += 1;
+        tree::variable(format!("_1_value{}", self.next - 1), span)
+    }
+
     /// The goal that works a call out, and the variable that takes its value.
     fn as_goal(&mut self, call: &Literal) -> Option<(Literal, Term)> {
         let (function, span) = (tree::function(call), call.span);
         self.samples.extend(function.filter(|it| it.declaration().usage == Usage::Hosted).map(|_| span));
-        let result = tree::variable(format!("_1_value{}", self.next), span);
+        let rule = tree::functor(call).and_then(|name| self.functions.get(&(name.into(), call.arguments.len())));
+        let result = (function == Some(Function::Count) || rule.is_some()).then(|| self.new_variable(span))?;
         let with_result = |callee: &Literal| Literal {
             arguments: call.arguments.iter().chain([&result]).cloned().collect(),
             ..callee.clone()
@@ -109,13 +135,11 @@ impl Rewriter<'_> {
         let goal = if function == Some(Function::Count) {
             with_result(call)
         } else {
-            let rule = self.functions.get(&(tree::functor(call)?.into(), call.arguments.len()))?;
             let list = List { items: vec![result.clone()], tail: Some(tree::variable("_", span).into()) };
             let arguments =
-                vec![result.clone(), tree::term(with_result(rule)), Term { kind: TermKind::List(list), span }];
+                vec![result.clone(), tree::term(with_result(rule?)), Term { kind: TermKind::List(list), span }];
             tree::structure(Action::Findall.declaration().name, arguments, span)
         };
-        self.next += 1;
         Some((goal, result))
     }
 }

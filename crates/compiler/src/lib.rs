@@ -30,7 +30,7 @@ use std::sync::Arc;
 use conatus_syntax::ast::Literal;
 
 pub use can::{Translation, translate};
-pub use deferred::Deferred;
+use deferred::Deferred;
 pub use device::{Board, Device, Port, Signature};
 pub use link::DebugTable;
 pub use mentions::{Mention, Mentions, Role, Subject};

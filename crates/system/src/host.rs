@@ -183,6 +183,10 @@ impl Host<Growing> for TurnHost<'_> {
         self.system.show_moment(agent, moment, self.observer);
     }
 
+    fn testing(&mut self, agent: &Agent) {
+        self.observer.watcher().into_iter().for_each(|watcher| watcher.testing(agent));
+    }
+
     fn send(&mut self, receiver: Option<&[u8]>, message: Parcel<'_>) -> bool {
         let receiver = receiver.map(|name| self.system.roster.find(name));
         if self.system.probe.is_some() && self.note_mail(receiver, message) {

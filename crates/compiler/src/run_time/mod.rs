@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use conatus_engine::image::{Name, OTHER_PREDICATE, routine};
 use conatus_engine::{Compile, Fault, Result, Storage, Terms, Word};
-use conatus_syntax::ast::{Span, Term, TermKind};
+use conatus_syntax::ast::{Rule, Span, Term, TermKind};
 use conatus_syntax::{Diagnostic, parse_plan, parse_term, parse_trigger};
 
 use crate::Build;
@@ -59,22 +59,22 @@ impl Build {
             Compile::Rule => lifter.rule(source).and_then(|rule| lifter.assemble(origin, |it| it.rule(&rule).routine)),
             Compile::Body => lifter.steps(source).and_then(|steps| lifter.assemble(origin, |it| it.inline(&steps))),
             Compile::Include => self.include(birth, terms, source),
-            Compile::TermText | Compile::PlanText | Compile::TriggerText => {
-                let parsed = parse(what, terms.text_of(source));
-                let term =
-                    parsed.map_err(|problem| terms.complain(format_args!("the text does not parse: {problem}")))?;
-                self.quote(birth, terms, &term)
-            }
+            Compile::TermText | Compile::PlanText | Compile::TriggerText => match parse(what, terms.text_of(source)) {
+                Ok(term) => {
+                    HeapPool::new(terms, Vec::new()).assemble(|pool| Assembler::new(pool, origin).quotation(&term))
+                }
+                Err(problem) => Err(terms.complain(format_args!("the text does not parse: {problem}"))),
+            },
         }
     }
 
-    /// A routine whose quotation is this term.
+    /// The routine of a rule, which does just what it would in the program's source.
     ///
     /// # Errors
-    /// The term does not compile, or there is no room for it.
-    pub fn quote<S: Storage>(&self, birth: &Birth, terms: &mut Terms<S>, term: &Term) -> Result<Word> {
+    /// The rule does not compile, or there is no room for it.
+    pub fn compile_rule<S: Storage>(&self, birth: &Birth, terms: &mut Terms<S>, rule: &Rule) -> Result<Word> {
         let origin = self.origin(birth, terms);
-        HeapPool::new(terms, Vec::new()).assemble(|pool| Assembler::new(pool, origin).quotation(term))
+        HeapPool::new(terms, Vec::new()).assemble(|pool| Assembler::new(pool, origin).rule(rule).routine)
     }
 
     fn origin<S: Storage>(&self, birth: &Birth, terms: &Terms<S>) -> Origin<'_> {

@@ -134,16 +134,21 @@ fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
     unknown_agent(who, build).into_iter().chain(unknown).collect()
 }
 
-/// Each call of an agent's function. It would stay a term, or within `believes` get the value of the world's namesake.
-fn calls_of_agents(node: Node<'_>, mut is_about_agent: bool, build: &Build, problems: &mut Vec<Diagnostic>) {
+/// Each call of a function of the wrong program, which would stay a term. Within `believes` that is the world.
+fn foreign_calls(node: Node<'_>, mut is_about_agent: bool, build: &Build, problems: &mut Vec<Diagnostic>) {
     if let Node::Literal(call) = node {
-        if build.is_function_of_agents(call) && (is_about_agent || !build.is_function_of_world(call)) {
-            let message = format!("{} is a function of an agent, which a query cannot call", indicator(call));
-            problems.push(Diagnostic::error(call.span, message).with_hint("ask the rule behind it, within `believes`"));
-        }
+        let mistake = match (is_about_agent, build.is_function_of_agents(call), build.is_function_of_world(call)) {
+            (false, true, false) => Some(("an agent", "call it within `believes`")),
+            (true, false, true) => Some(("the world", "give its value to a variable before the `believes`")),
+            _ => None,
+        };
+        problems.extend(mistake.map(|(owner, hint)| {
+            let message = format!("{} is a function of {owner}, which cannot be called here", indicator(call));
+            Diagnostic::error(call.span, message).with_hint(hint)
+        }));
         is_about_agent |= built_in(call) == Some(Topic::Beliefs);
     }
-    node.for_each_child(&mut |child| calls_of_agents(child, is_about_agent, build, problems));
+    node.for_each_child(&mut |child| foreign_calls(child, is_about_agent, build, problems));
 }
 
 /// A call of a function that does not exist would stay a term, and be compared as one.
@@ -199,7 +204,7 @@ pub(super) fn of(query: &Query, build: &Build) -> Vec<Diagnostic> {
     for (formula, span) in &query.conditions {
         let found = lookups(formula).into_iter().flat_map(|literal| problems_of(&literal, build));
         let mut calls = unknown_calls(formula, build);
-        calls_of_agents(Node::Term(formula), false, build, &mut calls);
+        foreign_calls(Node::Term(formula), false, build, &mut calls);
         idle_answers(Node::Term(formula), build.vocabulary.facts.has_theory, build, &mut calls);
         let found = found.chain(calls).chain(super::bindings::problems(formula, build));
         problems.extend(found.map(|problem| Diagnostic { span: problem.span.after(span.start), ..problem }));

@@ -107,7 +107,8 @@ fn a_function_within_believes_counts_the_beliefs_of_the_agent() {
     ] {
         assert_eq!(verdict(&answer(query)), expected, "{query}");
     }
-    let outcome = answer("A[] not believes(a, my.next(1) > 0)");
+    assert_eq!(verdict(&answer("A[] believes(a, my.next(1) == 2)")), "holds");
+    let outcome = answer("A[] my.next(1) > 0");
     assert!(outcome.status == 2 && outcome.stderr.contains("is a function of an agent"), "{outcome:?}");
 }
 

@@ -222,7 +222,7 @@ impl<S: Storage> Agent<S> {
     }
 
     /// Points the search at the next formula that is in line, if there is one.
-    pub(crate) fn enter_dirty_formula(&mut self, settling: Settling) -> Result<bool> {
+    pub(crate) fn enter_dirty_formula(&mut self, host: &mut dyn Host<S>, settling: Settling) -> Result<bool> {
         let Some(monitor) = self.next_dirty(settling) else { return Ok(false) };
         let record = self[monitor];
         let routine = self.terms.image().solver(Name::True.word()).ok_or(Fault::Unsupported)?;
@@ -235,6 +235,7 @@ impl<S: Storage> Agent<S> {
         }
         (self.roots.search.base, self.terms.trail.boundary, self.roots.search.watcher) = (own.0, own.0, monitor);
         self.stop_watching(monitor);
+        self.show_test(host);
         Ok(true)
     }
 

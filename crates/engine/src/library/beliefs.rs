@@ -101,6 +101,11 @@ impl<S: Storage> Agent<S> {
         Ok(true)
     }
 
+    /// Adds a rule that the host has compiled, with the name and arity of `head`.
+    pub fn add_compiled_rule(&mut self, head: Word, routine: Word) -> Result<()> {
+        self.add_rule(self.subject(OTHER_PREDICATE, head)?, routine, true)
+    }
+
     /// Adds a rule. It raises no event, but a formula that is waited for may now hold.
     pub(crate) fn learn_rule(&mut self, head: Subject, routine: Word, last: bool) -> Result<()> {
         self.add_rule(head, routine, last)?;

@@ -133,11 +133,6 @@ impl<S: Storage> Agent<S> {
     /// The term, plan or trigger that a string spells.
     pub(super) fn parse(&mut self, host: &mut dyn Host<S>, what: Compile, text: Word) -> Result<Word> {
         let routine = host.compile(&mut self.terms, what, text)?;
-        self.quotation_of(routine)
-    }
-
-    /// The term that a routine quotes.
-    pub fn quotation_of(&mut self, routine: Word) -> Result<Word> {
         self.build_field(routine, Header::Quotation)
     }
 }

@@ -55,6 +55,7 @@ impl<S: Storage> Agent<S> {
         // The instruction that matches a head holds its arity.
         let arity = self.terms.image().word(solver.as_int()? as u32 + crate::image::Header::ALL.len() as u32) >> 8;
         (arity as usize == self.terms.arity(core)).then(|| {
+            (0..arity).try_for_each(|slot| self.terms.check_arithmetic(self.terms.argument(core, slot as usize)))?;
             let flow = self.enter_rule(solver, core, Word::NIL)?;
             // The head is skipped, since its plain variables would refuse a part that has a namespace.
             self.pc += 1 + arity;

@@ -19,6 +19,13 @@ impl<S: Storage> Agent<S> {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn show_test(&self, host: &mut dyn Host<S>) {
+        if self.uses(feature::FOLLOWED) {
+            host.testing(self);
+        }
+    }
+
     /// Shows the step that the registers point to, if the current intention is about to run one.
     #[inline(always)]
     pub(crate) fn show_step(&mut self, host: &mut dyn Host<S>) {

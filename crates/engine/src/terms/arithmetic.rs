@@ -87,6 +87,15 @@ impl<S: Storage> Terms<S> {
         }
     }
 
+    /// Gives the error of a term that is an expression whose operands have arrived, as its written form would.
+    pub(crate) fn check_arithmetic(&mut self, term: Word) -> Result<()> {
+        let term = self.follow(term);
+        if Kind::Expression.is_reached() && self.heap.is(term, Kind::Expression) {
+            self.walk(|terms, base| terms.evaluate(term, base))?;
+        }
+        Ok(())
+    }
+
     /// A task is an expression, and the value of its first operand once that is known.
     fn evaluate(&mut self, mut term: Word, base: usize) -> Result<Option<Word>> {
         loop {

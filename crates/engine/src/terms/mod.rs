@@ -95,8 +95,13 @@ impl<S: Storage> Terms<S> {
     /// As [`Terms::new`], for what is no agent's and so not under its limit on memory.
     pub fn unlimited(image: S::Image) -> Self {
         let mut terms = Terms::new(image);
-        terms.heap.lift_quota();
+        terms.lift_memory_limit();
         terms
+    }
+
+    /// Lets it hold as much as any store can.
+    pub fn lift_memory_limit(&mut self) {
+        self.heap.lift_quota();
     }
 
     /// The image that the agent runs.

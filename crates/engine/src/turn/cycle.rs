@@ -272,7 +272,7 @@ impl<S: Storage> Agent<S> {
 
     #[inline(never)]
     fn test_formulas(&mut self, host: &mut dyn Host<S>, settling: Settling) -> Result<bool> {
-        while self.roots.search.watcher.is_some() || self.enter_dirty_formula(settling)? {
+        while self.roots.search.watcher.is_some() || self.enter_dirty_formula(host, settling)? {
             match self.execute(host) {
                 Ok(Stop::Paused) => return Ok(false),
                 Ok(stop) => self.conclude_formula(host, stop == Stop::Done)?,

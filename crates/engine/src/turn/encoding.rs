@@ -14,7 +14,7 @@ use crate::image::{Limit, VERSION, Word, feature};
 use crate::intentions::{Awaited, Frame, Intention, Monitor, SYNCHRONOUS, Scan, Selection};
 use crate::queries::{Choice, Search};
 use crate::storage::{Kind, Links, Record, Ref, Storage, detail, header};
-use crate::terms::{Binding, Terms};
+use crate::terms::{Binding, Package, Terms};
 
 /// How many nodes of a literal's annotations are searched for a variable.
 const MOST_INSPECTED: usize = 128;
@@ -92,6 +92,13 @@ impl<S: Storage> Agent<S> {
     pub fn encode_term(&self, term: Word) -> Result<Vec<u8>> {
         let mut output = Vec::new();
         Encoder::new(self, 0, detail::MESSAGE_NUMBERS, &mut output).walk(&[term]).map(|()| output)
+    }
+
+    /// As [`Agent::encode_term`], of a term that is not in the heap.
+    pub fn encode_package(&mut self, package: &Package) -> Result<Vec<u8>> {
+        let top = self.terms.heap.top;
+        let term = self.terms.import(package.parcel())?;
+        self.encode_term(term).inspect(|_| self.terms.heap.truncate(top))
     }
 
     /// Appends where each live object lies, and what it points to.
@@ -229,8 +236,7 @@ impl<'a, S: Storage> Encoder<'a, S> {
             Some(
                 kind @ (Kind::Atom | Kind::Real | Kind::Cons | Kind::Structure | Kind::Expression | Kind::Literal),
             ) if !self.keeps(detail::SHARING) => {
-                self.shows_sharing |= kind == Kind::Expression
-                    || (kind == Kind::Literal && self.may_have_variable(terms.parts(word).annotations));
+                self.shows_sharing |= kind == Kind::Literal && self.may_have_variable(terms.parts(word).annotations);
                 self.write_object(word, terms.heap.fields(word));
             }
             Some(kind) => {

@@ -1,15 +1,16 @@
 //! State formulas. Each becomes a rule of the world, and what it asks about agents becomes a call of the host.
+//! The formula of a `believes` becomes a rule of the agent that is asked.
 
 use std::collections::BTreeSet;
 use std::fmt::Display;
 
-use conatus_compiler::{Deferred, Mention, Vocabulary};
+use conatus_compiler::{Birth, Mention, Vocabulary};
 use conatus_engine::image::Action;
-use conatus_engine::{Fault, Result, Word};
-use conatus_syntax::ast::{self, BinaryOp, Term, TermKind, UnaryOp};
+use conatus_engine::{Result, Word};
+use conatus_syntax::ast::{self, BinaryOp, Rule, Term, TermKind, UnaryOp};
 use conatus_syntax::{Diagnostic, Node};
 
-use super::judging::{Asker, IS_PERCEPT, PERCEIVED, PREFIX};
+use super::judging::{IS_PERCEPT, PERCEIVED, PREFIX};
 use super::{Obstacle, Space};
 use crate::Agent;
 
@@ -98,102 +99,113 @@ fn with_each_match(literal: &ast::Literal, serial: usize, ask: impl Fn(&dyn Disp
     Vec::from_iter([ask(&open, &all)].into_iter().chain(members).chain(tail)).join(" & ")
 }
 
-/// The text that has the host answer a built-in about an agent.
-fn ask_about(name: &str, topic: Topic, [who, what]: [&Term; 2], serial: usize) -> String {
-    let ask =
-        |row: &dyn Display, all: &str| format!("{PREFIX}{name}({who}, {row}, {all}) & .member([{who}, {row}], {all})");
-    let all = format!("ConatusAnswers{serial}");
-    match (topic, &what.kind) {
-        // A variable would match no action that has a namespace.
-        (Topic::Deed, _) if what.to_string() == "_" => {
-            format!("{PREFIX}{name}({who}, _, {all}) & .member([{who} | _], {all})")
-        }
-        (Topic::Deed, TermKind::Literal(action)) => with_each_match(action, serial, ask),
-        (Topic::Deed, _) => ask(&format!("({what})"), &all),
-        (Topic::Goals, TermKind::Literal(goal)) => {
-            with_each_match(goal, serial, |goal, all| ask(&format!("[{goal}]"), all))
-        }
-        (Topic::Goals, _) => ask(&format!("[({what})]"), &all),
-        _ => {
-            // What a function counts must be the agent's beliefs, and not the world's facts.
-            let formula = Deferred::new(what, what.span.start as usize).formula;
-            // Annotations are a set, so an instance of them does not tell which variable had which value.
-            let variables = String::from_iter(variables_of_annotations(what).iter().map(|name| format!("{name}, ")));
-            ask(&format!("[{variables}({formula})]"), &all)
+/// A state formula while its literals are rewritten.
+struct Rewriter<'a> {
+    vocabulary: &'a Vocabulary,
+    /// For each literal that the host answers, its topic if it has one.
+    topics: Vec<Option<Topic>>,
+    belief_rules: &'a mut Vec<Rule>,
+}
+
+fn rule_for(name: String, variables: BTreeSet<&str>, body: Term) -> Rule {
+    let literal = |name, arguments| ast::Literal {
+        namespace: None,
+        negated: false,
+        name,
+        arguments,
+        annotations: None,
+        span: body.span,
+    };
+    let variable = |name: &str| Term {
+        kind: TermKind::Literal(literal(ast::Name::Variable(name.into()), Vec::new()).into()),
+        span: body.span,
+    };
+    let head = literal(ast::Name::Atom(name.into()), variables.into_iter().map(variable).collect());
+    Rule { head, span: body.span, body, is_defeasible: false }
+}
+
+impl Rewriter<'_> {
+    /// The text that has the host answer a built-in about an agent.
+    fn ask_about(&mut self, name: &str, topic: Topic, [who, what]: [&Term; 2]) -> String {
+        let serial = self.topics.len();
+        let of_deed =
+            |deed: &dyn Display, all: &str| format!("{PREFIX}{name}({who}, {all}) & .member([{who}, {deed}], {all})");
+        let of_mind = |goal: &dyn Display, all: &str| {
+            format!("{PREFIX}{name}({who}, {goal}, {all}Free, {all}) & .member([{who}, {all}Free], {all})")
+        };
+        let all = format!("ConatusAnswers{serial}");
+        match (topic, &what.kind) {
+            // A variable would match no action that has a namespace.
+            (Topic::Deed, _) if what.to_string() == "_" => {
+                format!("{PREFIX}{name}({who}, {all}) & .member([{who} | _], {all})")
+            }
+            (Topic::Deed, TermKind::Literal(action)) => with_each_match(action, serial, of_deed),
+            (Topic::Deed, _) => of_deed(&format!("({what})"), &all),
+            (Topic::Goals, TermKind::Literal(goal)) => with_each_match(goal, serial, of_mind),
+            (Topic::Goals, _) => of_mind(&format!("({what})"), &all),
+            _ => {
+                let name = format!("conatus_belief_{}", self.belief_rules.len());
+                let rule = rule_for(name, Node::Term(what).variables(), what.clone());
+                let text = of_mind(&rule.head, &all);
+                self.belief_rules.push(rule);
+                text
+            }
         }
     }
-}
 
-fn variables_of_annotations(formula: &Term) -> BTreeSet<&str> {
-    let mut names = BTreeSet::new();
-    Node::Term(formula).walk(&mut |node| {
-        if let Node::Literal(ast::Literal { annotations: Some(annotations), .. }) = node {
-            names.extend(annotations.items.iter().flat_map(|annotation| Node::Term(annotation).variables()));
-        }
-    });
-    names
-}
-
-/// Has the host answer a literal if it is built in or a percept, and notes its topic if it has one.
-fn rewrite(
-    term: &mut Term,
-    vocabulary: &Vocabulary,
-    topics: &mut Vec<Option<Topic>>,
-) -> std::result::Result<(), Diagnostic> {
-    let TermKind::Literal(literal) = &term.kind else { return Ok(()) };
-    let wanted = match &literal.arguments[..] {
-        [Term { kind: TermKind::Literal(belief), .. }] if is_belief_call(literal) => belief,
-        _ => literal,
-    };
-    let is_variable = matches!(wanted.name, ast::Name::Variable(_));
-    let may_be_percept = vocabulary.percepts.has(wanted) || vocabulary.percepts.is_open;
-    let (name, serial) = (literal.name.as_str(), topics.len());
-    let perceived = with_each_match(wanted, serial, |percept, all| {
-        format!("{PREFIX}{PERCEIVED}({all}) & .member({percept}, {all})")
-    });
-    let text = match (built_in(literal), &literal.arguments[..]) {
-        (Some(topic), [who, what]) => ask_about(name, topic, [who, what], serial),
-        (Some(_), _) => format!("{PREFIX}{name}"),
-        _ if is_variable => format!("(not {PREFIX}{IS_PERCEPT}({wanted}) & {literal} | {perceived})"),
-        _ if !may_be_percept || (vocabulary.facts.has(wanted) && !wanted.is_open()) => return Ok(()),
-        _ if vocabulary.facts.is_open || wanted.is_open() => format!("({literal} | {perceived})"),
-        _ => perceived,
-    };
-    topics.push(built_in(literal));
-    conatus_syntax::parse_term(&text).map(|parsed| *term = parsed)
+    /// Has the host answer a literal if it is built in or a percept.
+    fn rewrite(&mut self, term: &mut Term) -> std::result::Result<(), Diagnostic> {
+        let vocabulary = self.vocabulary;
+        let TermKind::Literal(literal) = &term.kind else { return Ok(()) };
+        let wanted = match &literal.arguments[..] {
+            [Term { kind: TermKind::Literal(belief), .. }] if is_belief_call(literal) => belief,
+            _ => literal,
+        };
+        let is_variable = matches!(wanted.name, ast::Name::Variable(_));
+        let may_be_percept = vocabulary.percepts.has(wanted) || vocabulary.percepts.is_open;
+        let (name, serial) = (literal.name.as_str(), self.topics.len());
+        let perceived = with_each_match(wanted, serial, |percept, all| {
+            format!("{PREFIX}{PERCEIVED}({all}) & .member({percept}, {all})")
+        });
+        let text = match (built_in(literal), &literal.arguments[..]) {
+            (Some(topic), [who, what]) => self.ask_about(name, topic, [who, what]),
+            (Some(_), _) => format!("{PREFIX}{name}"),
+            _ if is_variable => format!("(not {PREFIX}{IS_PERCEPT}({wanted}) & {literal} | {perceived})"),
+            _ if !may_be_percept || (vocabulary.facts.has(wanted) && !wanted.is_open()) => return Ok(()),
+            _ if vocabulary.facts.is_open || wanted.is_open() => format!("({literal} | {perceived})"),
+            _ => perceived,
+        };
+        self.topics.push(built_in(literal));
+        conatus_syntax::parse_term(&text).map(|parsed| *term = parsed)
+    }
 }
 
 impl Space {
     /// Gives the world's engine a rule for a formula, and keeps the goal that asks it.
     pub(super) fn add_formula(&mut self, formula: &Term) -> std::result::Result<(), Obstacle> {
-        let (mut formula, mut used, mut problem) = (formula.clone(), Vec::new(), None);
-        for_each_lookup(&mut formula, &mut |term| {
-            problem = problem.take().or(rewrite(term, &self.build.vocabulary, &mut used).err())
-        });
+        let (mut formula, mut problem) = (formula.clone(), None);
+        let mut rewriter =
+            Rewriter { vocabulary: &self.build.vocabulary, topics: Vec::new(), belief_rules: &mut self.belief_rules };
+        for_each_lookup(&mut formula, &mut |term| problem = problem.take().or(rewriter.rewrite(term).err()));
         problem.map_or(Ok(()), |problem| Err(Obstacle::Formula(problem.message)))?;
+        let used = rewriter.topics;
         self.tells_deeds |= used.contains(&Some(Topic::Deed));
         self.tells_overflows |= used.contains(&Some(Topic::Overflow));
         self.tells_minds |= used.iter().any(|topic| matches!(topic, Some(Topic::Beliefs | Topic::Goals)));
-        let (head, mut engine) = (format!("conatus_formula_{}", self.formulas.len()), self.engine.clone());
-        let rule = conatus_syntax::parse_term(&format!("{{ {head} :- not (not ({formula})) }}"));
-        self.add_rule(&mut engine, &rule.map_err(|problem| Obstacle::Formula(problem.message))?).map_err(|fault| {
-            match engine.fault_message(fault) {
-                Ok(text) if fault == Fault::Complaint => Obstacle::Formula(engine.terms().text_of(text).to_owned()),
-                _ => Obstacle::of_formula(fault),
-            }
-        })?;
+        let not = |operand: Term| Term { span: operand.span, kind: TermKind::Unary(UnaryOp::Not, operand.into()) };
+        let (name, mut engine) = (format!("conatus_formula_{}", self.formulas.len()), self.engine.clone());
+        let rule = rule_for(name.clone(), BTreeSet::new(), not(not(formula)));
+        engine.terms().lift_memory_limit();
+        let added = engine.terms().atom(&name).and_then(|head| self.add_rule(&mut engine, &self.birth, head, &rule));
+        added.and_then(|()| engine.compact()).map_err(|fault| Obstacle::of_formula_in(&mut engine, fault))?;
         self.engine = engine;
-        self.formulas.push(head);
+        self.formulas.push(name);
         Ok(())
     }
 
-    fn add_rule(&self, engine: &mut Agent, rule: &Term) -> Result<()> {
-        let routine = self.build.quote(&self.birth, engine.terms(), rule)?;
-        let rule = engine.quotation_of(routine)?;
-        let add = engine.terms().structure(Action::Assertz.word(), &[rule])?;
-        if engine.query(&mut Asker::new(self, &self.birth), Word::NIL, add)? == Word::NIL {
-            return Err(Fault::WrongArguments);
-        }
-        engine.compact().map(drop)
+    /// Compiles a rule as that program's source would be, so that a formula means in a query what it does there.
+    pub(super) fn add_rule(&self, engine: &mut Agent, birth: &Birth, head: Word, rule: &Rule) -> Result<()> {
+        let routine = self.build.compile_rule(birth, engine.terms(), rule)?;
+        engine.add_compiled_rule(head, routine)
     }
 }

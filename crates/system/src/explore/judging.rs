@@ -1,8 +1,10 @@
 //! Whether a state formula holds in a state. The world's engine solves it, and asks here about all but its facts.
 
+use std::collections::BTreeSet;
+
 use conatus_compiler::{Birth, Signature};
 use conatus_engine::image::{Action, Effects, resource};
-use conatus_engine::{Compile, Fault, Growing, Host, Package, Parts, Report, Result, Word};
+use conatus_engine::{Compile, Fault, Growing, Host, Package, Parts, Report, Result, Shape, Word};
 use indexmap::IndexSet;
 
 use super::assumptions::{Finding, Lookahead};
@@ -119,6 +121,34 @@ impl Host<Growing> for Asker<'_> {
     }
 }
 
+/// An agent's name, as a string if it is asked for by one.
+fn name_like(terms: &mut Terms, asked: Word, name: &str) -> Result<Word> {
+    if terms.is_string(asked) { terms.string(name) } else { terms.atom(name) }
+}
+
+/// A list of the variables of a term that have no value.
+fn free_variables(terms: &mut Terms, term: Word) -> Result<Word> {
+    let (mut pending, mut seen, mut free) = (vec![term], BTreeSet::new(), Vec::new());
+    while let Some(term) = pending.pop() {
+        let term = terms.resolve(term)?;
+        match terms.shape(term) {
+            _ if !seen.insert(term) => {}
+            Shape::Variable => free.push(term),
+            Shape::List => {
+                let mut rest = term;
+                pending.extend(terms.next_item(&mut rest).map(|first| [first, rest]).into_iter().flatten());
+            }
+            Shape::Literal | Shape::Expression(_) => {
+                let Parts { core, namespace, annotations, .. } = terms.parts(term);
+                pending.extend([namespace, annotations]);
+                pending.extend(if core.is_variable() { std::slice::from_ref(&core) } else { terms.arguments(core) });
+            }
+            _ => {}
+        }
+    }
+    terms.list(&free)
+}
+
 impl Study<'_> {
     pub(super) fn judge(&mut self, number: usize, is_deadlock: bool) -> Result<()> {
         let space = self.space;
@@ -144,7 +174,7 @@ impl Study<'_> {
     fn answer(&mut self, terms: &mut Terms, call: Word, is_deadlock: bool) -> Result<bool> {
         let name = terms.text_of(terms.functor(call)).strip_prefix(PREFIX).ok_or(Fault::UnknownAction)?.to_owned();
         let last_step = &self.space.catalogue.last_steps[self.state.last_step as usize];
-        let rows = match (&*name, terms.arguments(call).len()) {
+        let (rows, last) = match (&*name, terms.arguments(call).len()) {
             ("deadlock", 0) => {
                 self.lesson.reads.push(Read::Part(Question::Deadlock));
                 return Ok(is_deadlock);
@@ -165,25 +195,30 @@ impl Study<'_> {
                     self.space.build.vocabulary.is_only_perceived(name, terms.arguments(core).len())
                 }));
             }
-            ("did", 3) => {
+            ("did", 2) => {
                 self.lesson.reads.push(Read::Part(Question::LastStep));
-                Vec::from_iter(last_step.deed.clone())
+                let who = terms.resolved_argument(call, 0)?;
+                let row = |(name, deed): &(String, Package)| {
+                    let row = [name_like(terms, who, name)?, terms.import(deed.parcel())?];
+                    terms.list(&row)
+                };
+                (last_step.deed.iter().map(row).collect::<Result<Vec<_>>>()?, 1)
             }
-            (attitude, 3) => {
-                let (who, what) = (terms.resolved_argument(call, 0)?, terms.resolved_argument(call, 1)?);
-                let what = terms.export(what, |_, parcel| Package::new(parcel))?;
-                self.ask_agents(attitude, (!who.is_variable()).then(|| terms.text_of(who)), &what)?
+            (attitude, 4) => {
+                let [who, goal, wanted] = [0, 1, 2].map(|index| terms.resolved_argument(call, index));
+                let (who, goal) = (who?, goal?);
+                // An instance of the goal may not unify with it, so a row has only the values of its variables.
+                let free = free_variables(terms, goal)?;
+                let question = terms.list(&[who, goal, free])?;
+                let question = terms.export(question, |_, parcel| Package::new(parcel))?;
+                let name = (!who.is_variable()).then(|| terms.text_of(who));
+                let rows = self.ask_agents(attitude, name, &question)?;
+                terms.unify(wanted?, free)?;
+                (rows.iter().map(|row| terms.import(row.parcel())).collect::<Result<Vec<_>>>()?, 3)
             }
             _ => return Err(Fault::UnknownAction),
         };
-        let asked = terms.resolved_argument(call, 0)?;
-        let name = if terms.is_string(asked) { Terms::string } else { Terms::atom };
-        let row = |(who, what): (String, Package)| {
-            let row = [name(terms, &who)?, terms.import(what.parcel())?];
-            terms.list(&row)
-        };
-        let rows = rows.into_iter().map(row).collect::<Result<Vec<_>>>()?;
-        let (rows, wanted) = (terms.list(&rows)?, terms.resolved_argument(call, 2)?);
+        let (rows, wanted) = (terms.list(&rows)?, terms.resolved_argument(call, last)?);
         terms.unify(wanted, rows)
     }
 
@@ -215,8 +250,8 @@ impl Study<'_> {
         terms.list(&percepts)
     }
 
-    /// Each agent that `who` may be, with each instance of a list whose last item it believes, desires or intends.
-    fn ask_agents(&mut self, attitude: &str, who: Option<&str>, what: &Package) -> Result<Vec<(String, Package)>> {
+    /// The question is `[Who, Goal, Variables]`. Gives `[Who, Variables]` for each agent and each answer of its own.
+    fn ask_agents(&mut self, attitude: &str, who: Option<&str>, question: &Package) -> Result<Vec<Package>> {
         let (space, state, mut rows) = (self.space, self.state, Vec::new());
         let action = match attitude {
             "desires" => Some(Action::Desire),
@@ -231,12 +266,23 @@ impl Study<'_> {
             self.lesson.reads.push(Read::Part(Question::Mind(seat)));
             let mut agent = mind.agent.committed()?;
             let terms = agent.terms();
-            let template = terms.import(what.parcel())?;
-            let mut items = template;
-            let asked = std::iter::from_fn(|| terms.next_item(&mut items)).last().ok_or(Fault::WrongArguments)?;
+            terms.lift_memory_limit();
+            let mut items = terms.import(question.parcel())?;
+            let [who, asked, free] = [(); 3].map(|()| terms.next_item(&mut items).unwrap_or(Word::NIL));
+            let (name, template) = (name_like(terms, who, &member.name)?, terms.list(&[who, free])?);
+            if !terms.unify(who, name)? {
+                continue;
+            }
             let named = Some(terms.core(asked)).filter(|core| action.is_some() && !core.is_variable());
             let goal_predicate = Key::predicate_of(terms, named);
             let goal = action.map_or(Ok(asked), |action| terms.structure(action.word(), &[asked]))?;
+            let functor = terms.text_of(terms.functor(goal));
+            if let Some(rule) = space.belief_rules.iter().find(|rule| rule.head.name.as_str() == functor)
+                && let Err(fault) = space.add_rule(&mut agent, &member.birth, goal, rule)
+            {
+                self.lesson.obstacle.get_or_insert(Obstacle::of_formula_in(&mut agent, fault));
+                continue;
+            }
             let mut asker = Asker::new(space, &member.birth);
             let answers = agent.query(&mut asker, template, goal)?;
             let mut findings = Vec::from_iter(asker.reads.iter().map(|key| Finding::Observed(key.predicate)));
@@ -246,7 +292,7 @@ impl Study<'_> {
             self.lesson.findings.extend(findings.into_iter().map(|finding| (member.birth.program, finding)));
             self.take_in(&mut agent, asker.refusal, asker.incidents);
             agent.terms().for_each_item(answers, |terms, answer| {
-                terms.export(answer, |_, parcel| rows.push((member.name.to_string(), Package::new(parcel))))
+                terms.export(answer, |_, parcel| rows.push(Package::new(parcel)))
             })?;
         }
         Ok(rows)

@@ -80,15 +80,17 @@ pub(super) fn encode(mind: &mut Mind, details: u8) -> Result<Vec<u8>> {
     key.extend(mind.random.into_iter().flat_map(Random::to_bytes));
     mind.tickets = mind.agent.encode_in_detail(mind.now, details, &mut key)?;
     mind.is_timing = mind.agent.is_timing()?;
-    let agent = &mut mind.agent;
-    let percepts =
-        mind.percepts.iter().map(|percept| agent.terms().import(percept.parcel()).and_then(|it| agent.encode_term(it)));
-    let mut percepts = percepts.collect::<Result<Vec<_>>>()?;
-    percepts.sort_unstable();
-    let lengths = [mind.tickets.len(), mind.blocked.len()].into_iter().chain(percepts.iter().map(Vec::len));
+    let mut bytes_of = |package: &Package| mind.agent.encode_package(package);
+    let mut terms = mind.percepts.iter().map(&mut bytes_of).collect::<Result<Vec<_>>>()?;
+    terms.sort_unstable();
+    // A waiting action is kept as it was called, and the agent may since have changed its own term.
+    for (_, action) in &mind.blocked {
+        terms.push(bytes_of(action)?);
+    }
+    let lengths = [mind.tickets.len(), mind.blocked.len()].into_iter().chain(terms.iter().map(Vec::len));
     let numbers = mind.tickets.iter().copied().chain(mind.blocked.iter().map(|(id, _)| id.0));
-    key.extend(percepts.iter().flatten());
+    key.extend(terms.iter().flatten());
     key.extend(numbers.chain(lengths.map(|length| length as u32)).flat_map(u32::to_le_bytes));
-    key.extend((percepts.len() as u32).to_le_bytes());
+    key.extend((terms.len() as u32).to_le_bytes());
     Ok(key)
 }

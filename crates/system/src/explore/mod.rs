@@ -28,7 +28,7 @@ use std::sync::Arc;
 use conatus_compiler::{Birth, Build};
 use conatus_engine::image::{Image, Limit};
 use conatus_engine::{Fault, Needs};
-use conatus_syntax::ast::Term;
+use conatus_syntax::ast::{Rule, Term};
 
 pub use crate::mover::Mover;
 pub use formulas::{Topic, built_in, for_each_lookup, is_belief_call};
@@ -82,6 +82,13 @@ impl Obstacle {
     /// How many choices they may make in all.
     pub const MOST_DRAWS: usize = study::MOST_DRAWS;
 
+    fn of_formula_in(engine: &mut Agent, fault: Fault) -> Self {
+        match engine.fault_message(fault) {
+            Ok(text) if fault == Fault::Complaint => Obstacle::Formula(engine.terms().text_of(text).to_owned()),
+            _ => Obstacle::of_formula(fault),
+        }
+    }
+
     fn of_formula(fault: Fault) -> Self {
         Obstacle::Formula(match fault {
             Fault::Limit(limit) => format!("{} (the {} limit)", fault.message(), limit.name()),
@@ -103,6 +110,8 @@ pub struct Space {
     has_events: bool,
     /// The head of each formula's rule.
     formulas: Vec<String>,
+    /// A rule for the formula of each `believes`.
+    belief_rules: Vec<Rule>,
     tells_deeds: bool,
     tells_overflows: bool,
     tells_minds: bool,
@@ -162,6 +171,7 @@ impl Space {
             founders: system.roster,
             has_events,
             formulas: Vec::new(),
+            belief_rules: Vec::new(),
             tells_deeds: false,
             tells_overflows: false,
             tells_minds: false,

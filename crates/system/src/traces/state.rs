@@ -145,7 +145,7 @@ impl State {
         output.extend(self.roster.spent_tickets(distinctions.details).to_le_bytes());
         output.extend(format!("{:?}", self.directory).bytes());
         let Some(world) = &mut self.world else { return Ok(()) };
-        world.encode_views(output);
+        world.encode_members(output)?;
         world.encode(self.now, output)
     }
 }

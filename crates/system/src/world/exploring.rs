@@ -25,21 +25,22 @@ impl World {
         self.host.script = Some(script);
     }
 
-    /// Appends its facts and the actions under way. What agents perceive and wait for is in their own encodings.
+    /// Appends its facts and the actions under way.
     pub(crate) fn encode(&mut self, now: u64, output: &mut Vec<u8>) -> Result<()> {
         self.agent.encode(now, output)
     }
 
-    /// Appends what each agent has last perceived, which the agent itself may since have changed.
-    pub(crate) fn encode_views(&self, output: &mut Vec<u8>) {
+    /// Appends what each agent has last perceived and the actions that it waits for, whose terms it may since have changed.
+    pub(crate) fn encode_members(&mut self, output: &mut Vec<u8>) -> Result<()> {
         for member in self.members.values() {
-            let parcels = member.view.answers.iter().flat_map(|answers| answers.iter().map(Package::parcel));
-            let percepts: BTreeSet<_> = parcels.map(|parcel| (parcel.root.0, parcel.words)).collect();
-            output.extend((percepts.len() as u32).to_le_bytes());
-            for (root, words) in percepts {
-                output.extend([root, words.len() as u32].iter().chain(words).flat_map(|word| word.to_le_bytes()));
-            }
+            let mut bytes_of = |package: &Package| self.agent.encode_package(package);
+            let percepts = member.view.answers.iter().flat_map(|answers| answers.iter());
+            let percepts = percepts.map(&mut bytes_of).collect::<Result<BTreeSet<_>>>()?;
+            let actions = member.blocked.iter().map(|(_, action)| bytes_of(action)).collect::<Result<Vec<_>>>()?;
+            output.extend([percepts.len(), actions.len()].into_iter().flat_map(usize::to_le_bytes));
+            percepts.iter().chain(&actions).for_each(|bytes| output.extend(bytes));
         }
+        Ok(())
     }
 
     /// Has an agent perceive.

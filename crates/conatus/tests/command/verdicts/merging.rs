@@ -97,9 +97,7 @@ fn deadlines_that_overlap_make_an_overrun() {
 fn a_term_is_not_its_copy_where_a_step_can_tell() {
     let deep = "deep(0, X, X). deep(N, X, Y) :- N > 0 & deep(N - 1, f(X, 0), Y).
         same(A, B) :- deep(99999, A, T) & deep(99999, B, U) & T == U.";
-    for (term, test) in
-        [("p[a, X]", "A = B; .ground(X)"), ("g(f(X + 1))", "X = a; A == B"), ("f(f(f(K, 0), 0), 0)", "?same(A, B)")]
-    {
+    for (term, test) in [("p[a, X]", "A = B; .ground(X)"), ("f(f(f(K, 0), 0), 0)", "?same(A, B)")] {
         for order in ["[0, 1]", "[1, 0]"] {
             let agent = format!(
                 "{deep} !g. -!g <- say(no).

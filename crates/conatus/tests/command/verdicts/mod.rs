@@ -3,6 +3,7 @@
 mod agents;
 mod annotations;
 mod defeasible;
+mod formulas;
 mod limits;
 mod merging;
 mod percepts;

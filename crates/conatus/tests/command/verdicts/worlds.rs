@@ -139,7 +139,7 @@ fn a_function_of_the_world_does_not_stand_in_for_that_of_an_agent() {
     let program = |factor| format!(r#"{{ register_function("scale", 1, "s") }} s(X, {factor} * X)."#);
     let ask = |query| on(&[&program(2)], &program(3), &["verify", "-q", query]);
     assert_eq!(verdict(&ask("A[] scale(1) == 3")), "holds");
-    assert!(ask("A[] believes(a, scale(1) == 3)").stderr.contains("is a function of an agent"));
+    assert_eq!(verdict(&ask("A[] believes(a, scale(1) == 2)")), "holds");
 }
 
 #[test]
@@ -152,5 +152,17 @@ fn terms_that_print_alike_stay_apart() {
             let query = format!("E<> {}", place.replace('#', list));
             assert_eq!(verdict(&on(&agent, world, &["verify", "-q", &query])), "holds", "{query}");
         }
+    }
+}
+
+#[test]
+fn a_waiting_action_keeps_the_arguments_that_it_was_called_with() {
+    let world = "action ship(Order) when open <- .set.to_list(Order, All); +shipped(All). action open <- +open.";
+    let agent = ["pick(S) :- .choose(Item, [tea, poison]) & .set.add(S, Item).
+        !g. +!g : pick(S) <- ship(S) |&| (.wait(1); .set.clear(S); .wait(1); open)."];
+    let traces = on(&agent, world, &["traces"]).stdout;
+    for item in ["tea", "poison"] {
+        assert_eq!(verdict(&on(&agent, world, &["verify", "-q", &format!("E<> shipped([{item}])")])), "holds");
+        assert!(traces.contains(item), "{traces}");
     }
 }

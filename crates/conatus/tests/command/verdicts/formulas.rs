@@ -1,0 +1,58 @@
+//! A formula means the same in a context, in a guard and in a query.
+
+use super::{SAY, assert_says, on, verdict};
+
+const FACTS: &str = "left(6). right(7). level(unknown). queue([a, b, c]). p(1). p(2). q(1, x).";
+
+#[test]
+fn a_formula_that_is_true_in_a_context_is_true_in_a_guard_and_in_a_query() {
+    for formula in [
+        "T = A + B & left(A) & right(B) & T > 10",
+        "queue([H | T]) & .length([H | T]) > 2",
+        "not (queue([H | T]) & .length([H | T]) == 1)",
+        ".min(.count(q(X, _)), p(X), 0)",
+        ".findall(X + 1, p(X), [2, 3]) & p(X)",
+    ] {
+        assert_says(&[&format!("{FACTS} !g. +!g : {formula} <- say(yes).")], SAY, "yes");
+        assert_says(&[&format!("{FACTS} !g. +!g <- preserve ({formula}) {{ say(yes) }}.")], SAY, "yes");
+        for query in [format!("A[] {formula}"), format!("A[] believes(a, {formula})")] {
+            assert_eq!(verdict(&on(&[FACTS], FACTS, &["verify", "-q", &query])), "holds", "{query}");
+        }
+    }
+}
+
+#[test]
+fn arithmetic_that_has_an_error_is_not_compared_as_a_term() {
+    for formula in ["level(X) & X + 1 > 5", "left(X) & X div 0 > 5", "left(X) & .length(X) > 5"] {
+        for step in [format!("preserve ({formula}) {{ true }}"), format!("F = ({formula}); ?F")] {
+            assert_says(&[&format!("{FACTS} !g. +!g <- {step}; say(yes). -!g <- say(no).")], SAY, "no");
+        }
+        assert_eq!(on(&[FACTS], "", &["verify", "-q", &format!("A[] believes(a, {formula})")]).status, 2);
+    }
+}
+
+#[test]
+fn believes_shares_its_variables_with_the_rest_of_the_formula() {
+    for query in ["A[] T = A + B & believes(a, left(A) & right(B)) & T == 13", "A[] believes(Who, not met(Who))"] {
+        assert_eq!(verdict(&on(&[&format!("{FACTS} met(b).")], "", &["verify", "-q", query])), "holds", "{query}");
+    }
+}
+
+#[test]
+fn a_query_sees_what_a_context_or_a_guard_sees() {
+    for (plans, seen) in [
+        ("+!g <- +alarm; say(done). +alarm : alarm & .abolish(alarm).", "believes(a, alarm)"),
+        ("+!g <- !h. +!h : .desire(h) & not .intend(h).", "desires(a, h) & not intends(a, h)"),
+        (
+            "+!g <- preserve (not (wet & .intend(h))) { !h }. -!g. +!h <- +wet; say(no).",
+            "believes(a, wet) & intends(a, h)",
+        ),
+        ("+!g <- preserve (not .desire(h)) { !h }. -!g. +!h <- say(no).", "desires(a, h)"),
+    ] {
+        assert_eq!(
+            verdict(&on(&[&format!("!g. {plans}")], SAY, &["verify", "-q", &format!("E<> {seen}")])),
+            "holds",
+            "{plans}"
+        );
+    }
+}
