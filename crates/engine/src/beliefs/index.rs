@@ -211,6 +211,14 @@ impl<S: Storage> Agent<S> {
         Ok(index)
     }
 
+    /// For each index of a relation, the number of its buckets and which arguments it hashes.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn index_shapes(&self, relation: Ref<Relation>) -> impl Iterator<Item = [u32; 2]> {
+        let present = |index: Ref<Index>| Some(index).filter(Ref::is_some);
+        core::iter::successors(present(self[relation].indexes), move |&index| present(self[index].next))
+            .map(|index| [self.bucket_count(index), self[index].arguments])
+    }
+
     #[inline]
     fn bucket_count(&self, index: Ref<Index>) -> u32 {
         self.terms.heap.length(self[index].buckets) as u32 / 2

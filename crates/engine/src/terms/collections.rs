@@ -48,6 +48,13 @@ impl<S: Storage> Terms<S> {
         &self.heap.fields(stretch.table)[stretch.start as usize..stretch.end as usize]
     }
 
+    /// The free places before its members, and after them.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn spare_capacity(&self, collection: Word) -> [u32; 2] {
+        let Collection { start, end, table, .. } = self.stretch(collection);
+        [start, self.heap.length(table) as u32 - end]
+    }
+
     pub(crate) fn member_list(&mut self, collection: Word) -> Result<Word> {
         let stretch = self.stretch(collection);
         self.list_of(stretch.table, stretch.start as usize..stretch.end as usize)

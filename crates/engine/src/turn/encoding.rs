@@ -127,7 +127,8 @@ impl<S: Storage> Agent<S> {
         }
         encoder.write_registers()?;
         while let Some(relation) = self.next_relation(&mut relations) {
-            if self[relation].count > 0 || !self[relation].watches.is_empty() {
+            let Relation { count, watches, indexes, .. } = self[relation];
+            if count > 0 || !watches.is_empty() || (indexes.is_some() && encoder.keeps_room()) {
                 encoder.walk(&[relation.0])?;
             }
         }
@@ -162,6 +163,11 @@ impl<'a, S: Storage> Encoder<'a, S> {
 
     fn keeps(&self, detail: u8) -> bool {
         self.details & detail != 0
+    }
+
+    /// Whether it keeps indexes and spare capacity, which decide how many words a later step takes.
+    fn keeps_room(&self) -> bool {
+        self.keeps(detail::LAYOUT) || self.agent.uses(feature::MEASURED)
     }
 
     fn write(&mut self, mut number: u32) {
@@ -297,15 +303,24 @@ impl<'a, S: Storage> Encoder<'a, S> {
                 let members = agent.terms.members(object);
                 let flavor = agent.terms.flavor(object).map_or(0, |flavor| flavor as u32);
                 self.write_all(&[Tag::Object as u32, kind as u32, flavor, members.len() as u32]);
+                if self.keeps_room() {
+                    self.write_all(&agent.terms.spare_capacity(object));
+                }
                 self.pending.extend(members.iter().rev());
             }
-            Kind::Relation => self.write_as(object, |relation| Relation {
-                library_serial: 0,
-                links: Links::default(),
-                indexes: Ref::NONE,
-                plans: Word::NULL,
-                ..relation
-            }),
+            Kind::Relation => {
+                if self.keeps_room() {
+                    agent.index_shapes(Ref::new(object)).for_each(|shape| self.write_all(&shape));
+                    self.write(0);
+                }
+                self.write_as(object, |relation| Relation {
+                    library_serial: 0,
+                    links: Links::default(),
+                    indexes: Ref::NONE,
+                    plans: Word::NULL,
+                    ..relation
+                });
+            }
             Kind::Clause => self.write_as(object, |clause| Clause { entries: Ref::NONE, ..clause }),
             Kind::Frame => self.write_as(object, |mut frame: Frame| {
                 frame.passed = Ref::NONE;

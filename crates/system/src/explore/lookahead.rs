@@ -197,7 +197,7 @@ impl<'a> Study<'a> {
         }
         let bytes = mind.agent.compact()? + 64 * (mind.percepts.len() + mind.blocked.len());
         if self.space.options.measures_needs {
-            // Indexes and spare capacity are in no encoding, yet they can add up.
+            // What the encoding leaves out can add up.
             key.extend(mind.agent.heap_words().to_le_bytes());
         }
         Ok((Keyed { key: key.into(), part: Box::new(mind), bytes }, thoughts))

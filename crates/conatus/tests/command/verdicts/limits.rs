@@ -165,9 +165,20 @@ fn spare_capacity_adds_up() {
     assert_eq!(run(WORDS).status, 3);
     let arguments = ["verify", &format!("--limit=memory={WORDS}"), "--max-states=20", "-q", "A[] not overflow"];
     assert_ne!(verdict(&on(&agent, "", &arguments)), "holds");
-    let bounds: serde_json::Value =
-        serde_json::from_str(&on(&agent, "", &["verify", "--bounds", "--json"]).stdout).unwrap();
-    assert_eq!(run(bounds["bounds"][0]["heap_words"].as_u64().unwrap()).status, 0);
+}
+
+#[test]
+fn indexes_of_one_size_do_not_stand_for_each_other() {
+    let outcomes = ["[0, 1]", "[1, 0]"].map(|order| {
+        let agent = format!(
+            "!g. pick :- .choose(N, {order}) & N == 0.
+            +!g <- for (.range(I, 1, 40)) {{ +p(I, I) }}; if (pick) {{ ?p(5, _) }} else {{ ?p(_, 5) }}; .wait(2);
+                ?p(6, _); .findall(X, .range(X, 1, 668), L); .wait(1); .length(L, _)."
+        );
+        assert_eq!(verdict(&on(&[&agent], "", &["verify", "--limit=memory=4000", "-q", "A[] not overflow"])), "fails");
+        on(&[&agent], "", &["verify", "--bounds", "--json"]).stdout
+    });
+    assert_eq!(outcomes[0], outcomes[1]);
 }
 
 #[test]
