@@ -93,6 +93,8 @@ pub(crate) struct Notes {
     pub(crate) cancelled: Vec<ActionId>,
     /// Whether the agent has touched what all agents share.
     pub(crate) is_shared: bool,
+    /// Whether a percept rests on a choice, and so may change at each turn.
+    pub(crate) has_drawn_percept: bool,
     /// Whether a message or a new agent has found no room.
     pub(crate) has_overflowed: bool,
     /// The agents that have been created, and have yet to gain their initial beliefs.

@@ -87,7 +87,7 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
             grouped(Obstacle::MOST_DRAWS)
         ),
         Obstacle::Memory(owner) => format!(
-            "cannot explore every run: {owner} comes so near to a large memory limit that its garbage could decide\n\
+            "cannot explore every run: {owner} needs so much memory at once that its garbage could reach the limit\n\
              help: double `--limit memory`"
         ),
         Obstacle::Memos => "cannot explore every run: checking some beliefs for contradictions reaches a limit, \

@@ -184,6 +184,7 @@ impl Host<Growing> for WorldHost {
 
     fn choose(&mut self, count: u32) -> Result<u32> {
         self.consulted.insert(Key::ANYTHING);
+        self.probe.iter().for_each(|probe| probe.notes().has_drawn_percept |= self.is_perceiving);
         Ok(self.draw(count))
     }
 

@@ -84,3 +84,11 @@ fn a_query_sees_a_percept_that_comes_and_goes_during_one_step() {
     let outcome = on(&agents, world, &["verify", "-q", "A[] not believes(a, p)"]);
     assert!(verdict(&outcome) == "fails" && outcome.stdout.contains("+p"), "{outcome:?}");
 }
+
+#[test]
+fn perceiving_a_choice_is_a_move() {
+    let (agents, world) = (["!g. +!g <- go.", ""], "percept p(X) : .choose(X, [1, 2]). action go <- +gone.");
+    for (fairness, expected) in [("none", "fails"), ("weak", "holds")] {
+        assert_eq!(verdict(&on(&agents, world, &["verify", "--fairness", fairness, "-q", "A<> gone"])), expected);
+    }
+}
