@@ -220,6 +220,13 @@ pub enum Outcome {
     Pending,
 }
 
+impl Outcome {
+    /// A failure, which stands even if the agent has no room for its reason.
+    pub fn failure<S: Storage>(terms: &mut Terms<S>, reason: &str) -> Self {
+        Outcome::Failed(terms.string(reason).unwrap_or(Word::NO_TEXT))
+    }
+}
+
 /// What a run-time source is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Compile {

@@ -134,21 +134,32 @@ fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
     unknown_agent(who, build).into_iter().chain(unknown).collect()
 }
 
-/// Each call of a function of the wrong program, which would stay a term. Within `believes` that is the world.
-fn foreign_calls(node: Node<'_>, mut is_about_agent: bool, build: &Build, problems: &mut Vec<Diagnostic>) {
+/// The problem with a call that the program which is asked cannot make. That is an agent within `believes`, and
+/// otherwise the world.
+fn misplaced(call: &Literal, is_about_agent: bool, build: &Build) -> Option<Diagnostic> {
+    let foreign = |owner| format!("{} is a function of {owner}, which cannot be called here", indicator(call));
+    let names = if is_about_agent { &build.vocabulary.beliefs } else { &build.vocabulary.facts };
+    let lacks_theory = call.name.as_str() == ".answer" && !names.has_theory;
+    let (message, hint) = match (is_about_agent, build.is_function_of_agents(call), build.is_function_of_world(call)) {
+        (false, true, false) => (foreign("an agent"), "call it within `believes`"),
+        (true, false, true) => (foreign("the world"), "give its value to a variable before the `believes`"),
+        (false, ..) if lacks_theory => {
+            ("the world has no defeasible rule to ask".to_owned(), "for an agent's rules, write it within `believes`")
+        }
+        (true, ..) if lacks_theory => {
+            ("no agent has a defeasible rule to ask".to_owned(), "ask for the literal itself")
+        }
+        _ => return None,
+    };
+    Some(Diagnostic::error(call.span, message).with_hint(hint))
+}
+
+fn misplaced_calls(node: Node<'_>, mut is_about_agent: bool, build: &Build, problems: &mut Vec<Diagnostic>) {
     if let Node::Literal(call) = node {
-        let mistake = match (is_about_agent, build.is_function_of_agents(call), build.is_function_of_world(call)) {
-            (false, true, false) => Some(("an agent", "call it within `believes`")),
-            (true, false, true) => Some(("the world", "give its value to a variable before the `believes`")),
-            _ => None,
-        };
-        problems.extend(mistake.map(|(owner, hint)| {
-            let message = format!("{} is a function of {owner}, which cannot be called here", indicator(call));
-            Diagnostic::error(call.span, message).with_hint(hint)
-        }));
+        problems.extend(misplaced(call, is_about_agent, build));
         is_about_agent |= built_in(call) == Some(Topic::Beliefs);
     }
-    node.for_each_child(&mut |child| foreign_calls(child, is_about_agent, build, problems));
+    node.for_each_child(&mut |child| misplaced_calls(child, is_about_agent, build, problems));
 }
 
 /// A call of a function that does not exist would stay a term, and be compared as one.
@@ -185,27 +196,12 @@ pub(super) fn unusable_call(call: &Literal) -> Option<Diagnostic> {
     Some(Diagnostic::error(call.span, format!("{} {problem}", indicator(call))))
 }
 
-/// Each `.answer` that has no theory to ask: that of the world, or within `believes` that of an agent.
-fn idle_answers(node: Node<'_>, mut has_theory: bool, build: &Build, problems: &mut Vec<Diagnostic>) {
-    if let Node::Literal(call) = node {
-        if built_in(call) == Some(Topic::Beliefs) {
-            has_theory = build.vocabulary.beliefs.has_theory;
-        } else if call.name.as_str() == ".answer" && !has_theory {
-            let problem =
-                Diagnostic::error(call.span, "there is no defeasible rule to ask, so this is false in every state");
-            problems.push(problem.with_hint("for an agent's rules, write it within `believes`"));
-        }
-    }
-    node.for_each_child(&mut |child| idle_answers(child, has_theory, build, problems));
-}
-
 pub(super) fn of(query: &Query, build: &Build) -> Vec<Diagnostic> {
     let (mut problems, mut seen) = (Vec::new(), BTreeSet::new());
     for (formula, span) in &query.conditions {
         let found = lookups(formula).into_iter().flat_map(|literal| problems_of(&literal, build));
         let mut calls = unknown_calls(formula, build);
-        foreign_calls(Node::Term(formula), false, build, &mut calls);
-        idle_answers(Node::Term(formula), build.vocabulary.facts.has_theory, build, &mut calls);
+        misplaced_calls(Node::Term(formula), false, build, &mut calls);
         let found = found.chain(calls).chain(super::bindings::problems(formula, build));
         problems.extend(found.map(|problem| Diagnostic { span: problem.span.after(span.start), ..problem }));
         for name in Node::Term(formula).variables().into_iter().filter(|&name| !seen.insert(name)) {

@@ -22,12 +22,11 @@ pub mod detail {
     pub const MEMOS: u8 = 16;
     /// Which equal terms are one object. Comparing those takes no walk, and so reaches no limit.
     pub const SHARING: u8 = 32;
-
-    /// A comparison of so many nodes stays within the default limits, even if each stands for a term that a search
-    /// has encoded without [`SHARING`].
-    pub(crate) const SHORT_WALK: u32 = 256;
     /// Which intention is asking, in a query of the host's, where none is. No encoding keeps this.
     pub const ASKER: u8 = 64;
+
+    /// All that a term can show beside its value.
+    pub const OF_TERMS: u8 = MESSAGE_NUMBERS | VARIABLE_ORDER | SHARING;
 }
 
 /// The [`detail`]s that have been read. Reading takes only a shared reference, which threads may hold.

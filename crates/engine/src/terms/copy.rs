@@ -55,6 +55,13 @@ impl Package {
     pub fn parcel(&self) -> Parcel<'_> {
         Parcel { words: &self.0, origin: 1, root: self.1 }
     }
+
+    /// Whether the identifier of a message is in it.
+    pub fn has_ticket(&self) -> bool {
+        let mut rest = &self.0[..];
+        let mut headers = core::iter::from_fn(|| rest.split_off(..=header::length(*rest.first()?)).map(|it| it[0]));
+        headers.any(|word| header::is(word, Kind::Ticket))
+    }
 }
 
 /// The most levels of a small term, and the most fields of each of its objects.

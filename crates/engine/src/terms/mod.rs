@@ -34,6 +34,10 @@ use crate::image::{Function, Image, Limit, Word};
 use crate::storage::{Buffer, Heap, Kind, Storage, detail, grow};
 use crate::target::{part, reaches};
 
+/// A comparison of so many nodes stays within the default limits, even if each stands for a term that a search has
+/// encoded without [`detail::SHARING`].
+const SHORT_WALK: u32 = 256;
+
 /// The terms of one agent.
 #[derive(Clone)]
 #[repr(C)] // On a device the buffers come last, so that short instructions reach the other fields.
@@ -226,7 +230,7 @@ impl<S: Storage> Terms<S> {
     #[inline]
     fn walk_both<T>(&mut self, operation: impl FnOnce(&mut Self, usize) -> Result<T>) -> Result<T> {
         let result = self.walk(operation);
-        if self.image().limit(Limit::TermSize) - self.effort_left > detail::SHORT_WALK {
+        if self.image().limit(Limit::TermSize) - self.effort_left > SHORT_WALK {
             self.heap.note_read(detail::SHARING);
         }
         result

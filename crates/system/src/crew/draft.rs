@@ -112,10 +112,8 @@ impl Host<Growing> for DraftHost<'_> {
     }
 
     fn serve(&mut self, agent: &mut Agent, action: Action, call: Word) -> Result<bool> {
-        match action {
-            Action::Replace | Action::Delete => services::replace(self.patterns, agent, action, call),
-            _ => self.refuse(Err(Fault::Unsupported)),
-        }
+        services::serve_alone(self.patterns, agent, action, call)
+            .unwrap_or_else(|| self.refuse(Err(Fault::Unsupported)))
     }
 
     fn act(&mut self, _: &mut Terms, _: Word, _: ActionId) -> Outcome {

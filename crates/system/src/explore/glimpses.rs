@@ -10,7 +10,6 @@ use super::assumptions::Habits;
 use super::catalogue::Keyed;
 use super::mind::Mind;
 use super::story::goals;
-
 use crate::Agent;
 use crate::system::System;
 use crate::watching::Watcher;
@@ -45,7 +44,9 @@ impl Glimpses {
     fn view_of(&self, agent: &mut Agent) -> Result<Vec<u8>> {
         let mut view = [&[MARK], agent.name().as_bytes(), &[0]].concat();
         if self.goals.contains(&Key::ANYTHING.predicate) {
-            return agent.encode_in_detail(0, self.details, &mut view).map(|_| view);
+            let tickets = agent.encode_in_detail(0, self.details, &mut view)?;
+            view.extend(tickets.into_iter().flat_map(u32::to_le_bytes));
+            return Ok(view);
         }
         for action in [Action::Desire, Action::Intend].into_iter().filter(|_| !self.goals.is_empty()) {
             let mut rest = goals(agent, action)?;

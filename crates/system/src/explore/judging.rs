@@ -71,11 +71,8 @@ impl Host<Growing> for Asker<'_> {
     }
 
     fn serve(&mut self, agent: &mut Agent, action: Action, call: Word) -> Result<bool> {
-        match action {
-            Action::Replace | Action::Delete => services::replace(&mut Patterns::default(), agent, action, call),
-            _ if action.effects().reads(resource::CLOCK) => self.refuse(Unexplorable::Clock),
-            _ => self.refuse(Unexplorable::Query),
-        }
+        let cause = if action.effects().reads(resource::CLOCK) { Unexplorable::Clock } else { Unexplorable::Query };
+        services::serve_alone(&mut Patterns::default(), agent, action, call).unwrap_or_else(|| self.refuse(cause))
     }
 
     fn consulted(&mut self, terms: &mut Terms, core: Option<Word>) {

@@ -61,6 +61,24 @@ fn forget_percepts(mind: &mut Mind, habits: &Habits) -> Result<()> {
     Ok(())
 }
 
+/// Agents overrun a tick only while a deadline is pending, so a turn that may end the last one must keep its place.
+fn ends_last_deadline(mind: &mut Mind, outcomes: &mut [Thought]) -> Result<bool> {
+    let mut later = outcomes.iter_mut().map(|thought| thought.mind.awaits_time());
+    Ok(mind.awaits_time()? && later.try_fold(false, |ends, awaits| awaits.map(|awaits| ends || !awaits))?)
+}
+
+/// Bytes that are equal for two minds whose next turns have the same choices and outcomes.
+fn encode_outcomes(outcomes: Vec<Thought>, habits: &Habits, details: u8) -> Result<Vec<u8>> {
+    let mut key = vec![u8::MAX];
+    for Thought { mut mind, notes, .. } in outcomes {
+        forget_percepts(&mut mind, habits)?;
+        let outcome = encode(&mut mind, details)?;
+        let lengths = [outcome.len(), notes.choices.answers().len()].map(|length| length as u32);
+        key.extend(lengths.into_iter().chain(notes.choices.answers()).flat_map(u32::to_le_bytes).chain(outcome));
+    }
+    Ok(key)
+}
+
 impl<'a> Study<'a> {
     fn habits(&self, program: u32) -> &'a Habits {
         self.space.assumptions.of(program)
@@ -154,15 +172,11 @@ impl<'a> Study<'a> {
             if outcomes.len() > 1 && lookahead == Lookahead::Always {
                 break;
             }
-            // Agents overrun a tick only while a deadline is pending, so the end of one must keep its place. One that has
-            // just come ends within a round.
+            // A deadline that has just come ends within a round.
             let has_just_come =
                 thoughts == 0 && matches!(self.operation, Operation::Age(..)) && mind.delay() == Some(0);
-            if !has_just_come && mind.awaits_time()? {
-                let mut ends = outcomes.iter_mut().map(|thought| thought.mind.awaits_time());
-                if !ends.try_fold(true, |all, awaits| awaits.map(|awaits| all && awaits))? {
-                    break;
-                }
+            if !has_just_come && ends_last_deadline(&mut mind, &mut outcomes)? {
+                break;
             }
             for Thought { mind, notes, .. } in &mut outcomes {
                 self.note_turn(program, mind, notes);
@@ -173,15 +187,7 @@ impl<'a> Study<'a> {
             }
             if outcomes.len() > 1 {
                 // To choose now would multiply states. But minds with the same choices and outcomes are alike.
-                key.push(u8::MAX);
-                for Thought { mut mind, notes, .. } in outcomes {
-                    forget_percepts(&mut mind, habits)?;
-                    let outcome = encode(&mut mind, details)?;
-                    let lengths = [outcome.len(), notes.choices.answers().len()].map(|length| length as u32);
-                    key.extend(
-                        lengths.into_iter().chain(notes.choices.answers()).flat_map(u32::to_le_bytes).chain(outcome),
-                    );
-                }
+                key = encode_outcomes(outcomes, habits, details)?;
             } else if let Some(thought) = outcomes.pop() {
                 self.listener.incidents.extend(thought.listener.incidents);
                 (mind, thoughts) = (thought.mind, thoughts + 1);

@@ -13,7 +13,6 @@ use super::{Outside, System};
 use crate::Terms;
 use crate::roster::Seat;
 use crate::term::export_literal;
-use crate::world::failure;
 
 #[derive(Default)]
 pub(super) struct Pending {
@@ -89,7 +88,7 @@ impl System {
         let outside = self.outside.as_mut().filter(|outside| outside.has_environment || is_deferred)?;
         let literal = match export_literal(terms, action) {
             Ok(literal) => literal,
-            Err(problem) => return Some(failure(terms, &problem)),
+            Err(problem) => return Some(Outcome::failure(terms, &problem)),
         };
         let (id, is_cancelled) = outside.pending.start(seat, id);
         if let Some(environment) = if is_deferred { &mut outside.performer } else { &mut outside.environment } {

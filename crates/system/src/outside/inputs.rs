@@ -10,7 +10,6 @@ use crate::observer::Observer;
 use crate::roster::Seat;
 use crate::system::{Ending, System};
 use crate::term::Literal;
-use crate::world::failure;
 
 fn perceive(agent: &mut Agent, percept: &Literal) -> Result<()> {
     percept.import(agent.terms()).and_then(|percept| agent.perceive(percept, true))
@@ -34,7 +33,7 @@ impl System {
             Input::Result { id, error } => {
                 let Some((seat, id)) = self.outside().pending.take(id) else { return };
                 self.hand_over(seat, observer, |agent| {
-                    let outcome = error.map_or(Outcome::Succeeded, |reason| failure(agent.terms(), &reason));
+                    let outcome = error.map_or(Outcome::Succeeded, |reason| Outcome::failure(agent.terms(), &reason));
                     agent.finish_action(id, outcome);
                     Ok(())
                 });
@@ -50,7 +49,8 @@ impl System {
                 self.hand_over(seat, observer, |agent| {
                     let terms = agent.terms();
                     let answer = value.import(terms).and_then(|value| terms.list(&[value]));
-                    let outcome = answer.map_or_else(|fault| failure(terms, fault.message()), Outcome::Answered);
+                    let outcome =
+                        answer.map_or_else(|fault| Outcome::failure(terms, fault.message()), Outcome::Answered);
                     agent.finish_action(id, outcome);
                     Ok(())
                 });

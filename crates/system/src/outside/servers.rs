@@ -13,7 +13,6 @@ use crate::Terms;
 use crate::asking::Request;
 use crate::roster::Seat;
 use crate::system::System;
-use crate::world::failure;
 
 /// How many requests of one system are under way at once. The others wait their turn.
 const MOST_REQUESTS: usize = 64;
@@ -92,9 +91,12 @@ impl System {
         let request = match Request::of(terms, call) {
             Ok(request) if request.program.starts_with("http://") => request,
             Ok(request) => {
-                return failure(terms, &format!("the address {} does not start with http://", request.program));
+                return Outcome::failure(
+                    terms,
+                    &format!("the address {} does not start with http://", request.program),
+                );
             }
-            Err(problem) => return failure(terms, &problem),
+            Err(problem) => return Outcome::failure(terms, &problem),
         };
         let (is_replay, outside) = (self.is_replay(), self.outside());
         // The run is under way, even if this is the first that it has to do with the outside.

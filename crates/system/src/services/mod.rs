@@ -98,9 +98,15 @@ fn calendar(system: &mut crate::System) -> [i16; 7] {
     [now.year(), month, day, hour, minute, second, now.millisecond()]
 }
 
-/// The actions on text that need nothing of the system but a place for their patterns.
-pub(crate) fn replace(patterns: &mut Patterns, agent: &mut Agent, action: Action, term: Word) -> Result<bool> {
-    text::replace(patterns, &mut Call { agent, term }, action)
+/// Carries out an action if it needs nothing of the system but a place for its patterns.
+pub(crate) fn serve_alone(
+    patterns: &mut Patterns,
+    agent: &mut Agent,
+    action: Action,
+    term: Word,
+) -> Option<Result<bool>> {
+    matches!(action, Action::Replace | Action::Delete)
+        .then(|| text::replace(patterns, &mut Call { agent, term }, action))
 }
 
 pub(crate) fn serve(host: &mut TurnHost<'_>, agent: &mut Agent, action: Action, term: Word) -> Result<bool> {
@@ -110,7 +116,7 @@ pub(crate) fn serve(host: &mut TurnHost<'_>, agent: &mut Agent, action: Action, 
         Action::Puts => text::puts(host, call),
         Action::Printf => text::printf(host, call),
         Action::Log => text::log(host, call),
-        Action::Replace | Action::Delete => text::replace(&mut host.system.patterns, call, action),
+
         Action::Verbose => {
             host.system.roster[host.seat].verbosity = Verbosity::of_level(call.whole(0)?);
             Ok(true)
@@ -146,6 +152,6 @@ pub(crate) fn serve(host: &mut TurnHost<'_>, agent: &mut Agent, action: Action, 
         Action::DfRegister | Action::DfDeregister | Action::DfSearch | Action::DfSubscribe => {
             agents::use_directory(host, call, action)
         }
-        _ => Err(Fault::Unsupported),
+        _ => serve_alone(&mut host.system.patterns, call.agent, action, term).unwrap_or(Err(Fault::Unsupported)),
     }
 }

@@ -1,6 +1,6 @@
 //! An agent's action in a world: trying it, cancelling it, and telling the agent how it went.
 
-use conatus_engine::{ActionId, Outcome, Package, Parts, Result, Verdict, Word};
+use conatus_engine::{ActionId, Outcome, Package, Parts, Result, Verdict};
 
 use super::dependencies::Reader;
 use super::{News, World};
@@ -54,7 +54,7 @@ impl World {
             }
         };
         self.pass_on_changes();
-        outcome.unwrap_or_else(|| failure(terms, NOT_CARRIED_OUT))
+        outcome.unwrap_or_else(|| Outcome::failure(terms, NOT_CARRIED_OUT))
     }
 
     /// Runs an action up to its duration, and gives the news of its end if it has none.
@@ -114,11 +114,6 @@ pub(crate) fn outcome_of(
     match (verdict, answer) {
         (Verdict::Done, None) => Ok(Outcome::Succeeded),
         (Verdict::Done, Some(answer)) => terms.import(answer.parcel()).map(Outcome::Answered),
-        _ => Ok(failure(terms, reason)),
+        _ => Ok(Outcome::failure(terms, reason)),
     }
-}
-
-/// An action fails even if its agent has no room for the reason.
-pub(crate) fn failure(terms: &mut Terms, reason: &str) -> Outcome {
-    Outcome::Failed(terms.string(reason).unwrap_or(Word::NO_TEXT))
 }

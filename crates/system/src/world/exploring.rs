@@ -6,7 +6,7 @@ use conatus_engine::{Package, Result, Style};
 
 use super::{News, World};
 use crate::Agent;
-use crate::incident::{Incident, IncidentKind};
+
 use crate::roster::Seat;
 use crate::traces::Script;
 
@@ -14,10 +14,10 @@ impl World {
     /// A new world whose start has failed lacks its later facts and rules, so a search of it would prove nothing.
     pub(crate) fn check_start(&self) -> std::result::Result<(), String> {
         let failure = self.host.news.iter().find_map(|news| match news {
-            News::Incident(incident @ Incident { kind: IncidentKind::Failure { .. }, .. }) => Some(incident),
+            News::Incident(incident) => self.host.start_failure(incident),
             _ => None,
         });
-        failure.map_or(Ok(()), |incident| Err(format!("cannot start the world: {}", self.host.start_failure(incident))))
+        failure.map_or(Ok(()), |reason| Err(format!("cannot start the world: {reason}")))
     }
 
     /// Takes its choices from a script from now on.
@@ -27,7 +27,8 @@ impl World {
 
     /// Appends its facts and the actions under way.
     pub(crate) fn encode(&mut self, now: u64, output: &mut Vec<u8>) -> Result<()> {
-        self.agent.encode(now, output)
+        self.agent.encode_agenda(now, output)?;
+        self.agent.encode_beliefs(|_, _, _| true, 0, output)
     }
 
     /// Appends what each agent has last perceived and the actions that it waits for, whose terms it may since have changed.

@@ -63,11 +63,11 @@ impl WorldHost {
         }
     }
 
-    /// Why the world has not gained one of its facts.
-    pub(super) fn start_failure(&self, incident: &Incident) -> String {
-        let IncidentKind::Failure { message, .. } = &incident.kind else { return String::new() };
+    /// Why the world has not gained one of its facts, if that is what an incident of its start tells.
+    pub(super) fn start_failure(&self, incident: &Incident) -> Option<String> {
+        let IncidentKind::Failure { message, .. } = &incident.kind else { return None };
         let fact = incident.stack.first().and_then(|start| start.step.as_ref());
-        fact.map_or_else(|| message.clone(), |fact| format!("{message}, in {}", self.quote(fact)))
+        Some(fact.map_or_else(|| message.clone(), |fact| format!("{message}, in {}", self.quote(fact))))
     }
 
     /// What an agent is told of the failure of its action.
@@ -189,10 +189,7 @@ impl Host<Growing> for WorldHost {
     }
 
     fn serve(&mut self, agent: &mut Agent, action: Action, call: Word) -> Result<bool> {
-        match action {
-            Action::Replace | Action::Delete => services::replace(&mut self.patterns, agent, action, call),
-            _ => Err(Fault::Unsupported),
-        }
+        services::serve_alone(&mut self.patterns, agent, action, call).unwrap_or(Err(Fault::Unsupported))
     }
 
     fn compile(&mut self, terms: &mut Terms, what: Compile, source: Word) -> Result<Word> {

@@ -25,7 +25,7 @@ use crate::incident::Incident;
 use crate::probe::{Probe, Unexplorable};
 use crate::random::Random;
 use crate::roster::Seat;
-pub(crate) use actions::{failure, outcome_of};
+pub(crate) use actions::outcome_of;
 pub(crate) use dependencies::Key;
 use dependencies::Reader;
 use host::WorldHost;

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use conatus_engine::{ActionId, Outcome, Package, Style, Word};
+use conatus_engine::{ActionId, Outcome, Package, Style, Word, detail};
 
-use super::{Key, NAME, News, World, failure, outcome_of};
+use super::{Key, NAME, News, World, outcome_of};
 use crate::explore::Obstacle;
 use crate::observer::{Line, Observer};
 use crate::probe::{Fate, Probe};
@@ -53,11 +53,11 @@ impl System {
     ) -> Outcome {
         let (now, name) = (self.world_time(), &*self.roster[seat].name);
         let Ok(package) = terms.export(action, |_, parcel| Package::new(parcel)) else {
-            return failure(terms, "the action is too large, or is cyclic");
+            return Outcome::failure(terms, "the action is too large, or is cyclic");
         };
-        if self.probe.is_some() {
+        if let Some(probe) = self.probe.as_ref().filter(|_| package.has_ticket()) {
             // A world may do anything with an identifier that it is given, so this counts as reading it.
-            _ = terms.show(action, Style::Source);
+            probe.notes().details |= detail::MESSAGE_NUMBERS;
         }
         if self.options.stubs_actions && !self.world.as_mut().is_some_and(|world| world.knows(&package)) {
             if let Ok(text) = terms.show(action, Style::Source) {

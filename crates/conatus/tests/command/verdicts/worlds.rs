@@ -166,3 +166,29 @@ fn a_waiting_action_keeps_the_arguments_that_it_was_called_with() {
         assert!(traces.contains(item), "{traces}");
     }
 }
+
+#[test]
+fn an_action_under_way_keeps_the_number_of_an_identifier() {
+    let agents = [
+        "!g. +!g <- .choose(N, [0, 1]); if (N == 1) { .send(b, tell, first) }; .send(b, tell, last).",
+        "+!kqml_received(_, _, last, Id) <- file(Id). +!kqml_received(_, _, _, _).",
+    ];
+    let world = "action file(Id) <- .wait(2); .term2string(Id, Text); +filed(Text).";
+    for id in ["mid1", "mid2"] {
+        assert_eq!(verdict(&on(&agents, world, &["verify", "-q", &format!("E<> filed(\"{id}\")")])), "holds", "{id}");
+    }
+}
+
+#[test]
+fn an_action_under_way_keeps_the_order_of_its_variables() {
+    let world = format!(
+        "pair(L) :- A = f(_) & B = f(_) & .choose(N, [0, 1]) & (N == 0 & L = [A, B] | N == 1 & L = [B, A]).
+        action sort(R) : pair(L) <- .wait(1); .sort(L, Sorted); .eval(R, L == Sorted). {SAY}"
+    );
+    let agent = ["!g. +!g <- sort(R); say(R)."];
+    let traces = on(&agent, &world, &["traces"]).stdout;
+    for result in ["true", "false"] {
+        assert_eq!(verdict(&on(&agent, &world, &["verify", "-q", &format!("E<> said({result})")])), "holds");
+        assert!(traces.contains(&format!("say({result})")), "{traces}");
+    }
+}

@@ -1,8 +1,4 @@
-//! The canonical encoding: equal bytes for two agents that no program could tell apart.
-//!
-//! It is a walk from the roots. A term is written by value and a record is numbered when first met, so garbage,
-//! addresses and sharing leave no trace. Nor do indexes, memos and what is kept only to explain failures.
-//! Each [`detail`] is kept on request.
+//! The walk that writes an encoding.
 
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::vec::Vec;
@@ -14,7 +10,7 @@ use crate::image::{Limit, VERSION, Word, feature};
 use crate::intentions::{Awaited, Frame, Intention, Monitor, SYNCHRONOUS, Scan, Selection};
 use crate::queries::{Choice, Search};
 use crate::storage::{Kind, Links, Record, Ref, Storage, detail, header};
-use crate::terms::{Binding, Package, Terms};
+use crate::terms::Binding;
 
 /// How many nodes of a literal's annotations are searched for a variable.
 const MOST_INSPECTED: usize = 128;
@@ -29,7 +25,7 @@ enum Tag {
     Ticket,
 }
 
-struct Encoder<'a, S: Storage> {
+pub(super) struct Encoder<'a, S: Storage> {
     agent: &'a Agent<S>,
     now: u64,
     details: u8,
@@ -40,123 +36,11 @@ struct Encoder<'a, S: Storage> {
     /// The variables that backtracking could free again. Any other bound variable is just its value.
     revocable: BTreeSet<Word>,
     /// Whether it has met a term that may unify otherwise with itself than with a copy.
-    shows_sharing: bool,
-}
-
-impl<S: Storage> Agent<S> {
-    /// Appends the agent's canonical encoding. Deadlines count from `now`.
-    ///
-    /// # Errors
-    /// The agent holds a cyclic term, or one beyond [`Limit::TermSize`].
-    pub fn encode(&mut self, now: u64, output: &mut Vec<u8>) -> Result<()> {
-        self.encode_in_detail(now, 0, output).map(drop)
-    }
-
-    /// As [`Agent::encode`], with these [`detail`]s. Gives the numbers of the message identifiers that it holds, in order.
-    pub fn encode_in_detail(&mut self, now: u64, details: u8, output: &mut Vec<u8>) -> Result<Vec<u32>> {
-        if self.revises() {
-            self.rank_ages()?;
-        }
-        if details & detail::LAYOUT != 0 {
-            self.encode_layout(output)?;
-        }
-        // An idle agent passes no safe point, so what this builds would pile up.
-        let (top, relations) = (self.terms.heap.top, self.all_relations()?);
-        self.encode_with(relations, now, details, output).inspect(|_| self.terms.heap.truncate(top))
-    }
-
-    /// As [`Agent::encode`], without the beliefs.
-    pub fn encode_agenda(&mut self, now: u64, output: &mut Vec<u8>) -> Result<()> {
-        self.encode_with(Word::NIL, now, 0, output).map(drop)
-    }
-
-    /// Appends the facts and rules of each predicate whose name and arity are wanted.
-    pub fn encode_beliefs(
-        &mut self,
-        mut is_wanted: impl FnMut(&mut Terms<S>, Word, u32) -> bool,
-        details: u8,
-        output: &mut Vec<u8>,
-    ) -> Result<()> {
-        let (mut relations, mut roots) = (self.all_relations()?, Vec::new());
-        while let Some(relation) = self.next_relation(&mut relations) {
-            let Relation { functor, namespace, shape, count, clauses, .. } = self[relation];
-            if count > 0 && is_wanted(&mut self.terms, functor, shape >> 1) {
-                roots.extend([functor, namespace, Word::int(shape as i32), clauses.first().0]);
-            }
-        }
-        roots.push(self.roots.properties);
-        Encoder::new(self, 0, details, output).walk(&roots)
-    }
-
-    /// Bytes that are equal for two terms only if the terms are. Different terms can print alike.
-    pub fn encode_term(&self, term: Word) -> Result<Vec<u8>> {
-        let mut output = Vec::new();
-        Encoder::new(self, 0, detail::MESSAGE_NUMBERS, &mut output).walk(&[term]).map(|()| output)
-    }
-
-    /// As [`Agent::encode_term`], of a term that is not in the heap.
-    pub fn encode_package(&mut self, package: &Package) -> Result<Vec<u8>> {
-        let top = self.terms.heap.top;
-        let term = self.terms.import(package.parcel())?;
-        self.encode_term(term).inspect(|_| self.terms.heap.truncate(top))
-    }
-
-    /// Appends where each live object lies, and what it points to.
-    fn encode_layout(&mut self, output: &mut Vec<u8>) -> Result<()> {
-        self.collect_unseen()?;
-        let (heap, mut address) = (&self.terms.heap, 1);
-        output.extend(bytemuck::cast_slice::<_, u8>(&[heap.top as u32, heap.growth.futile]));
-        output.extend(bytemuck::bytes_of(&self.roots));
-        output.extend(bytemuck::bytes_of(&self.terms.trail));
-        output.extend(bytemuck::bytes_of(&self.terms.complaint));
-        while address < heap.top {
-            let fields = heap.traced(address);
-            output.extend(heap.words[address].to_ne_bytes());
-            output.extend(bytemuck::cast_slice::<_, u8>(&heap.words[fields.clone()]));
-            address = fields.end;
-        }
-        Ok(())
-    }
-
-    fn encode_with(&mut self, all: Word, now: u64, details: u8, output: &mut Vec<u8>) -> Result<Vec<u32>> {
-        let (intentions, mut relations, start) = (self.intentions()?, all, output.len());
-        output.push(details & detail::SHARING);
-        let mut encoder = Encoder::new(self, now, details, output);
-        for intention in self.terms.items(intentions) {
-            encoder.revocable.extend(self.trail_of(Ref::new(intention)).map(|binding| self[binding].object));
-        }
-        encoder.write_registers()?;
-        while let Some(relation) = self.next_relation(&mut relations) {
-            let Relation { count, watches, indexes, .. } = self[relation];
-            if count > 0 || !watches.is_empty() || (indexes.is_some() && encoder.keeps_room()) {
-                encoder.walk(&[relation.0])?;
-            }
-        }
-        if encoder.shows_sharing {
-            output.truncate(start);
-            return self.encode_with(all, now, details | detail::SHARING, output);
-        }
-        if encoder.keeps(detail::VARIABLE_ORDER) {
-            let variables = encoder.numbers.iter().filter(|(word, _)| word.is_variable());
-            encoder.write_all(&Vec::from_iter(variables.map(|(_, &number)| number)));
-        }
-        let number = |text: &&[u8]| {
-            let digits = text.iter().filter(|byte| byte.is_ascii_digit());
-            digits.fold(0u32, |number, digit| number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0')))
-        };
-        Ok(encoder.tickets.iter().map(number).collect())
-    }
-
-    /// An intention's bindings, the newest first.
-    fn trail_of(&self, intention: Ref<Intention>) -> impl Iterator<Item = Ref<Binding>> {
-        let last = if intention == self.roots.agenda.current { self.terms.trail.last } else { self[intention].trail };
-        let present = |binding: Ref<Binding>| Some(binding).filter(Ref::is_some);
-        core::iter::successors(present(last), move |&binding| present(self[binding].previous))
-    }
+    pub(super) shows_sharing: bool,
 }
 
 impl<'a, S: Storage> Encoder<'a, S> {
-    fn new(agent: &'a Agent<S>, now: u64, details: u8, output: &'a mut Vec<u8>) -> Self {
+    pub(super) fn new(agent: &'a Agent<S>, now: u64, details: u8, output: &'a mut Vec<u8>) -> Self {
         let (pending, numbers, tickets, revocable, shows_sharing) = Default::default();
         Encoder { agent, now, details, output, pending, numbers, tickets, revocable, shows_sharing }
     }
@@ -180,6 +64,36 @@ impl<'a, S: Storage> Encoder<'a, S> {
 
     fn write_all(&mut self, numbers: &[u32]) {
         numbers.iter().for_each(|&number| self.write(number));
+    }
+
+    /// Writes the agent with these lists of its intentions and its relations.
+    pub(super) fn write_agent(&mut self, intentions: Word, mut relations: Word) -> Result<()> {
+        let agent = self.agent;
+        self.output.push(self.details & detail::SHARING);
+        for intention in agent.terms.items(intentions) {
+            self.revocable.extend(trail_of(agent, Ref::new(intention)).map(|binding| agent[binding].object));
+        }
+        self.write_registers()?;
+        while let Some(relation) = agent.next_relation(&mut relations) {
+            let Relation { count, watches, indexes, .. } = agent[relation];
+            if count > 0 || !watches.is_empty() || (indexes.is_some() && self.keeps_room()) {
+                self.walk(&[relation.0])?;
+            }
+        }
+        if self.keeps(detail::VARIABLE_ORDER) {
+            let variables = self.numbers.iter().filter(|(word, _)| word.is_variable());
+            self.write_all(&Vec::from_iter(variables.map(|(_, &number)| number)));
+        }
+        Ok(())
+    }
+
+    /// The numbers of the message identifiers that it has met, in order.
+    pub(super) fn ticket_numbers(&self) -> Vec<u32> {
+        let number = |text: &&[u8]| {
+            let digits = text.iter().filter(|byte| byte.is_ascii_digit());
+            digits.fold(0u32, |number, digit| number.wrapping_mul(10).wrapping_add(u32::from(digit - b'0')))
+        };
+        self.tickets.iter().map(number).collect()
     }
 
     fn write_registers(&mut self) -> Result<()> {
@@ -216,7 +130,7 @@ impl<'a, S: Storage> Encoder<'a, S> {
         self.walk(bytemuck::cast_slice(&[roots]))
     }
 
-    fn walk(&mut self, roots: &[Word]) -> Result<()> {
+    pub(super) fn walk(&mut self, roots: &[Word]) -> Result<()> {
         self.pending.extend(roots.iter().rev());
         let mut effort = self.agent.terms.image().limit(Limit::TermSize) as usize + self.agent.heap_words();
         while let Some(word) = self.pending.pop() {
@@ -335,7 +249,7 @@ impl<'a, S: Storage> Encoder<'a, S> {
     /// Failure and backtracking undo the bindings that are newer than a frame or a choice, so those counts are state.
     fn write_intention(&mut self, intention: Ref<Intention>) {
         let agent = self.agent;
-        let trail: Vec<Word> = agent.trail_of(intention).map(|binding| binding.0).collect();
+        let trail: Vec<Word> = trail_of(agent, intention).map(|binding| binding.0).collect();
         let is_current = intention == agent.roots.agenda.current;
         let choice = if is_current { agent.roots.search.choice } else { agent[intention].choice };
         let present = |choice: Ref<Choice>| Some(choice).filter(Ref::is_some);
@@ -351,6 +265,13 @@ impl<'a, S: Storage> Encoder<'a, S> {
             self.write(trail.partition_point(|&binding| binding >= moment) as u32);
         }
     }
+}
+
+/// An intention's bindings, the newest first.
+fn trail_of<S: Storage>(agent: &Agent<S>, intention: Ref<Intention>) -> impl Iterator<Item = Ref<Binding>> {
+    let last = if intention == agent.roots.agenda.current { agent.terms.trail.last } else { agent[intention].trail };
+    let present = |binding: Ref<Binding>| Some(binding).filter(Ref::is_some);
+    core::iter::successors(present(last), move |&binding| present(agent[binding].previous))
 }
 
 /// A monitor whose times count from `now`, and are left out where no program can read them.
