@@ -1,5 +1,6 @@
 //! Formulas as instructions. The code of one falls through when it holds, and backtracks when it does not.
 
+use conatus_engine::Word;
 use conatus_engine::image::comparison::{EQUAL, GREATER, LESS};
 use conatus_engine::image::{Action, Function, Gathering, Name, OTHER_PREDICATE, Op, Operand};
 use conatus_syntax::ast::{self, BinaryOp, Literal, Term, TermKind, UnaryOp};
@@ -142,7 +143,37 @@ impl Assembler<'_> {
             _ => {
                 self.hoist_arguments(call);
                 self.op(Op::Act, action as u32);
-                self.core(call);
+                self.call(action, call);
+            }
+        }
+    }
+
+    /// The call of an action. It marks a `_` that takes a time or the number of an intention, which a search may then
+    /// leave out of its states.
+    fn call(&mut self, action: Action, call: &Literal) {
+        let position = match action {
+            Action::Intention | Action::CurrentIntention => 0,
+            Action::Desire | Action::Intend | Action::Suspended => 1,
+            Action::Wait => 2,
+            _ => return self.core(call),
+        };
+        self.structure_with_result(action.word(), &call.arguments, position);
+    }
+
+    fn structure_with_result(&mut self, functor: Word, arguments: &[Term], result: usize) {
+        self.structure(functor, arguments.len());
+        for (position, argument) in arguments.iter().enumerate() {
+            let plain = tree::as_literal(argument).filter(|literal| position == result && tree::is_bare(literal));
+            match plain.map(|literal| (&literal.name, &literal.arguments[..])) {
+                Some((ast::Name::Variable(name), [])) if tree::is_anonymous(name) => {
+                    self.code.push(Operand::Any.with(1))
+                }
+                Some((ast::Name::Atom(name), parts @ [_, _]))
+                    if functor == Action::CurrentIntention.word() && name == Name::Intention.text() =>
+                {
+                    self.structure_with_result(Name::Intention.word(), parts, 0);
+                }
+                _ => self.operand(argument),
             }
         }
     }

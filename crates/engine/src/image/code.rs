@@ -11,7 +11,7 @@ numbered! {
     pub enum Operand {
         /// The variable in the payload's slot.
         Slot,
-        /// A variable that occurs once.
+        /// A variable that occurs once. The payload is 1 if it takes a result of an action that nothing can then read.
         Any,
         /// A functor, and as many arguments as the payload says.
         Structure,

@@ -26,7 +26,7 @@ names! {
     Unify "=" Deconstruct "=.."
     Plan "{plan}" Rule "{rule}" Trigger "{trigger}" Body "{body}" Step "{step}" EmptyBody "{}" Group "{group}"
     PerceptLaw "{percept}" EventLaw "{event}" ConditionLost "condition_lost" NotAchieved "not_achieved" GraphStuck "graph_stuck"
-    Empty "" Anonymous "_" True "true" False "false" Default "default" Source "source" Own "self" Percept "percept"
+    Empty "" Anonymous "_" Unread "{unread}" True "true" False "false" Default "default" Source "source" Own "self" Percept "percept"
     Url "url" Atomic "atomic" Begin "begin" End "end" Priority "priority" ForkAll "and" ForkFirst "or"
     Tell "tell" Untell "untell" Achieve "achieve" Signal "signal" AskOne "askOne" AskAll "askAll" AskHow "askHow"
     KqmlReceived "kqml_received" Timeout "timeout"

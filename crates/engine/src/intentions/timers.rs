@@ -47,7 +47,7 @@ impl<S: Storage> Agent<S> {
     pub(crate) fn tells_elapsed(&self, monitor: &Monitor) -> bool {
         matches!(monitor.awaited(), Awaited::Time | Awaited::Event | Awaited::Formula)
             && !monitor.result.is_null()
-            && !self.terms.is_anonymous(monitor.result)
+            && !self.terms.is_unread(monitor.result)
     }
 
     /// The tick at which the agent next has something to do by itself.

@@ -172,10 +172,10 @@ impl<S: Storage> Agent<S> {
     pub(super) fn get_property(&mut self, call: Word) -> Result<Flow> {
         let key = self.terms.list_of(call, 1..3)?;
         let entries =
-            if self.roots.properties.is_null() { Word::NIL } else { self.terms.member_list(self.roots.properties)? };
+            if self.roots.properties.is_null() { Word::NIL } else { self.terms.items_of(self.roots.properties)? };
         let rows = self.terms.filter_map(entries, |terms, entry| {
             let (own, value) = (terms.heap.field(entry, 0), terms.heap.field(entry, 1));
-            let value = terms.copy(value).and_then(|value| terms.list(&[value]))?;
+            let value = terms.list(&[value])?;
             terms.unifiable(key, own)?.then(|| terms.append(own, value)).transpose()
         })?;
         match self.optional_argument(call, 3)? {

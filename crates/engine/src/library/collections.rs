@@ -1,4 +1,4 @@
-//! Actions on sets, maps and queues. A collection keeps copies, so backtracking does not change its members.
+//! Actions on sets, maps and queues. A collection keeps and gives copies, so no binding changes its members.
 
 use crate::agent::Agent;
 use crate::fault::{Fault, Result};
@@ -9,7 +9,7 @@ use crate::terms::{Flavor, Terms};
 
 impl<S: Storage> Terms<S> {
     fn add_item(&mut self, collection: Word, item: Word) -> Result<()> {
-        let (item, flavor) = (self.copy(item)?, self.flavor(collection));
+        let (item, flavor) = (self.copy_into(collection, item)?, self.flavor(collection));
         let position = match flavor {
             Some(Flavor::Queue) => Err(self.members(collection).len()),
             _ => self.locate(collection, item)?,
@@ -21,7 +21,7 @@ impl<S: Storage> Terms<S> {
     }
 
     fn remove_key(&mut self, collection: Word, key: Word) -> Result<Option<Word>> {
-        Ok(self.locate(collection, key)?.ok().map(|position| self.remove_member(collection, position)))
+        Ok(self.find_key(collection, key)?.ok().map(|position| self.remove_member(collection, position)))
     }
 }
 
@@ -38,8 +38,8 @@ impl<S: Storage> Agent<S> {
 
     pub(super) fn put_entry(&mut self, map: Word, key: Word, value: Word) -> Result<Flow> {
         let entry = self.terms.cons(key, value)?;
-        let entry = self.terms.copy(entry)?;
-        match self.terms.locate(map, key)? {
+        let entry = self.terms.copy_into(map, entry)?;
+        match self.terms.find_key(map, key)? {
             Ok(position) => self.terms.replace_member(map, position, entry),
             Err(position) => self.terms.insert_member(map, position, entry)?,
         }
@@ -92,17 +92,19 @@ impl<S: Storage> Agent<S> {
             QueueHead => (1, first),
             QueueRemove => (1, first.map(|_| self.terms.remove_member(collection, 0))),
             MapRemove => (2, self.terms.remove_key(collection, key)?.map(|entry| self.terms.heap.field(entry, 1))),
-            MapGet => match self.terms.locate(collection, key)? {
-                Ok(position) => (2, Some(self.terms.heap.field(self.terms.members(collection)[position], 1))),
-                Err(_) => (2, self.optional_argument(call, 3)?),
+            MapGet => match (self.terms.find_key(collection, key)?, self.optional_argument(call, 3)?) {
+                (Ok(position), _) => (2, Some(self.terms.heap.field(self.terms.members(collection)[position], 1))),
+                (Err(_), default) => return default.map_or(Ok(Flow::False), |default| self.answer(call, 2, default)),
             },
             MapKey if self.terms.is_ground(key)? => return Ok(self.terms.locate(collection, key)?.is_ok().into()),
             _ => {
-                let (entries, field) = (self.terms.member_list(collection)?, usize::from(action == MapValue));
+                let (entries, field) = (self.terms.items_of(collection)?, usize::from(action == MapValue));
                 let items = self.terms.filter_map(entries, |terms, entry| Ok(Some(terms.heap.field(entry, field))))?;
                 return self.answer_with(key, items);
             }
         };
-        result.map_or(Ok(Flow::False), |result| self.answer(call, index, result))
+        let Some(result) = result else { return Ok(Flow::False) };
+        let result = self.terms.copy_out_of(collection, result)?;
+        self.answer(call, index, result)
     }
 }

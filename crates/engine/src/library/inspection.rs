@@ -29,8 +29,7 @@ impl<S: Storage> Agent<S> {
             let row = agent.terms.copy(row)?;
             rows.push(&mut agent.terms, row)
         };
-        let tells_reason =
-            action == Action::Suspended && !self.terms.is_anonymous(self.terms.follow(self.terms.argument(call, 1)));
+        let tells_reason = action == Action::Suspended && !self.terms.is_unread(self.terms.argument(call, 1));
         if action == Action::Desire {
             let mut offer_event = |agent: &mut Self, event: Ref<Event>| {
                 let intention = agent.identifier(agent[event].intention)?;
@@ -62,7 +61,7 @@ impl<S: Storage> Agent<S> {
 
     /// Notes that the number of an intention is unified with this term, unless that is `_`.
     pub(super) fn note_intention_numbers(&self, taker: Word) {
-        if !self.terms.is_anonymous(taker) {
+        if !self.terms.is_unread(taker) {
             self.terms.heap.note_read(detail::INTENTION_NUMBERS);
         }
     }

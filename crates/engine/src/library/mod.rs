@@ -208,7 +208,7 @@ impl<S: Storage> Agent<S> {
         let term = self.argument(call, index)?;
         match self.terms.flavor(term) {
             None | Some(Flavor::Map) => self.list_argument(call, index),
-            Some(_) => self.terms.member_list(term),
+            Some(_) => self.terms.items_of(term),
         }
     }
 

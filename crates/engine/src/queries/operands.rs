@@ -117,6 +117,7 @@ impl<S: Storage> Agent<S> {
             (Operand::Captured, _) if reaches(part::RUN_TIME_CODE) => {
                 Ok(self.constant(self[self.roots.search.environment].routine, node))
             }
+            (Operand::Any, 1) if reaches(part::SHORTCUTS) => self.terms.variable(Name::Unread.word()),
             _ => self.terms.variable(Name::Anonymous.word()),
         }
     }

@@ -15,8 +15,12 @@ numbered! {
     }
 }
 
+/// Marks a collection that has been given a member with a free variable.
+const OPEN: u32 = 1 << 8;
+
 record! {
     Collection {
+        /// Its [`Flavor`], and the bit [`OPEN`].
         flavor,
         start,
         end,;
@@ -32,7 +36,7 @@ impl<S: Storage> Terms<S> {
 
     /// What kind of collection a resolved term is.
     pub(crate) fn flavor(&self, term: Word) -> Option<Flavor> {
-        self.heap.is(term, Kind::Collection).then(|| Flavor::from_number(self.stretch(term).flavor))?
+        self.heap.is(term, Kind::Collection).then(|| Flavor::from_number(self.stretch(term).flavor & !OPEN))?
     }
 
     fn stretch(&self, collection: Word) -> Collection {
@@ -48,11 +52,33 @@ impl<S: Storage> Terms<S> {
         &self.heap.fields(stretch.table)[stretch.start as usize..stretch.end as usize]
     }
 
-    /// The free places before its members, and after them.
+    /// What decides how many words its next use takes: its flags, and the free places before and after its members.
     #[cfg(feature = "alloc")]
-    pub(crate) fn spare_capacity(&self, collection: Word) -> [u32; 2] {
-        let Collection { start, end, table, .. } = self.stretch(collection);
-        [start, self.heap.length(table) as u32 - end]
+    pub(crate) fn layout_of(&self, collection: Word) -> [u32; 3] {
+        let Collection { flavor, start, end, table } = self.stretch(collection);
+        [flavor, start, self.heap.length(table) as u32 - end]
+    }
+
+    fn is_open(&self, collection: Word) -> bool {
+        self.stretch(collection).flavor & OPEN != 0
+    }
+
+    /// A copy of a term for a collection to keep.
+    pub(crate) fn copy_into(&mut self, collection: Word, term: Word) -> Result<Word> {
+        let (copy, is_ground) = self.snapshot(term)?;
+        self.heap[Ref::<Collection>::new(collection)].flavor |= if is_ground { 0 } else { OPEN };
+        Ok(copy)
+    }
+
+    /// A part of a member, with new variables. Binding its own would change the collection for all who hold it.
+    pub(crate) fn copy_out_of(&mut self, collection: Word, part: Word) -> Result<Word> {
+        if self.is_open(collection) { self.copy(part) } else { Ok(part) }
+    }
+
+    /// A list of its members, as a program gets them.
+    pub(crate) fn items_of(&mut self, collection: Word) -> Result<Word> {
+        let members = self.member_list(collection)?;
+        self.copy_out_of(collection, members)
     }
 
     pub(crate) fn member_list(&mut self, collection: Word) -> Result<Word> {
@@ -72,14 +98,30 @@ impl<S: Storage> Terms<S> {
         Ok(())
     }
 
+    fn key_at(&self, collection: Word, position: usize) -> Word {
+        let member = self.members(collection)[position];
+        if self.flavor(collection) == Some(Flavor::Map) { self.heap.field(member, 0) } else { member }
+    }
+
+    /// As [`Terms::locate`], and a key with free variables also finds the one that it is a copy of.
+    pub(crate) fn find_key(&mut self, collection: Word, key: Word) -> Result<core::result::Result<usize, usize>> {
+        if self.is_open(collection) && !self.is_ground(key)? {
+            for position in 0..self.members(collection).len() {
+                let own = self.key_at(collection, position);
+                if self.unifiable(own, key)? && self.print_alike(own, key)? {
+                    return Ok(Ok(position));
+                }
+            }
+        }
+        self.locate(collection, key)
+    }
+
     /// The position of an item or key in an ordered collection, or else where it belongs.
     pub(crate) fn locate(&mut self, collection: Word, key: Word) -> Result<core::result::Result<usize, usize>> {
-        let is_map = self.flavor(collection) == Some(Flavor::Map);
         let (mut low, mut high) = (0, self.members(collection).len());
         while low < high {
             let middle = low + (high - low) / 2;
-            let member = self.members(collection)[middle];
-            match self.compare(if is_map { self.heap.field(member, 0) } else { member }, key)? {
+            match self.compare(self.key_at(collection, middle), key)? {
                 core::cmp::Ordering::Less => low = middle + 1,
                 core::cmp::Ordering::Equal => return Ok(Ok(middle)),
                 core::cmp::Ordering::Greater => high = middle,

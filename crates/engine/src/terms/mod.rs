@@ -131,11 +131,10 @@ impl<S: Storage> Terms<S> {
         self.heap.field(variable, 1)
     }
 
-    /// Whether a term is a free variable that is written `_`, so that nothing can read what it is given.
-    pub(crate) fn is_anonymous(&self, term: Word) -> bool {
-        term.is_variable()
-            && self.heap.field(term, 0).is_null()
-            && self.variable_name(term) == crate::image::Name::Anonymous.word()
+    /// Whether a term is the `_` that stands for a result in a call, so that nothing can read what it is given. Any
+    /// other `_` may since have been unified with a variable that has a name.
+    pub(crate) fn is_unread(&self, term: Word) -> bool {
+        term.is_variable() && self.variable_name(term) == crate::image::Name::Unread.word()
     }
 
     /// Follows bindings.

@@ -1,5 +1,7 @@
 //! Messages, and agents that come and go.
 
+use std::collections::BTreeSet;
+
 use super::{SAY, assert_says, on, verdict};
 use crate::support::{conatus_in, folder_with};
 
@@ -115,4 +117,36 @@ fn an_agent_whose_name_is_no_atom_is_named_by_a_string() {
     assert!(ask("A<> did(Bob, go)").stderr.contains(r#"write `"Bob"`"#));
     assert_eq!(verdict(&ask(r#"E<> did("Bob", go)"#)), "fails");
     assert_eq!(verdict(&ask(r#"E<> did("ann", go) & believes("Bob", idle)"#)), "holds");
+}
+
+#[test]
+fn an_anonymous_variable_can_pass_a_number_on() {
+    let start = "!g. +!g <- .choose(N, [0, 1]); if (N == 1) { !!other }; !!f(_). +!other.";
+    for body in [
+        "+!f(I) <- .wait(2); .intention(I, _, _, current); say(I).",
+        "+!f(I) <- .wait(2); .current_intention(intention(I, _)); say(I).",
+        "+!f(I) <- .wait(2); .intend(f(_), I); say(I).",
+        "+!f(_) <- .wait(2); T = t(_); T = t(I); .desire(f(_), I); say(I).",
+        "+!f(_) <- .wait(2); T = .intention(_, _, _, current); T; T =.. [_, [I | _]]; say(I).",
+        "+!f(R) <- .wait(2); !!h; .wait(1); .suspended(h, R); wait(I) = R; say(I). +!h <- .wait(5).",
+    ] {
+        let (agent, mut said) = (format!("{start} {body}"), BTreeSet::new());
+        for seed in ["0", "1", "2", "3"] {
+            said.insert(on(&[&agent], SAY, &["run", "--clock", "virtual", "--seed", seed]).stdout);
+        }
+        assert_eq!(said.len(), 2, "{body} {said:?}");
+        for line in said {
+            let query = format!("E<> said({})", line.trim_start_matches("[world]"));
+            assert_eq!(verdict(&on(&[&agent], SAY, &["verify", "-q", &query])), "holds", "{body} {line}");
+        }
+    }
+}
+
+#[test]
+fn a_number_that_goes_to_an_anonymous_variable_leaves_a_loop_finite() {
+    let calls = [".intention(_, _)", ".current_intention(intention(_, _))", ".desire(g, _)", "not .suspended(g, _)"];
+    for call in calls.into_iter().chain([".wait(never, 1, _)"]) {
+        let agent = format!("!g. +!g <- {call}; .wait(1); !!g.");
+        assert_eq!(verdict(&on(&[&agent], "", &["verify", "-q", "A[] not deadlock"])), "holds", "{call}");
+    }
 }

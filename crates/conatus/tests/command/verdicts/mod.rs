@@ -10,6 +10,7 @@ mod percepts;
 mod plans;
 mod samples;
 mod time;
+mod variables;
 mod worlds;
 
 use crate::support::{Outcome, conatus_in, folder_with};

@@ -1,6 +1,6 @@
 //! When time passes, on either clock and in the checker.
 
-use super::{on, verdict};
+use super::{SAY, on, verdict};
 use crate::support::folder_with;
 
 #[cfg(unix)]
@@ -93,5 +93,25 @@ fn an_overrun_lasts_several_ticks_whichever_trace_is_wanted() {
     for trace in ["some", "shortest", "fastest"] {
         let arguments = ["verify", "--trace", trace, "-q", "A[] not ringing"];
         assert_eq!(verdict(&on(&agent, "action poll. action alarm <- +ringing.", &arguments)), "fails", "{trace}");
+    }
+}
+
+#[test]
+fn the_reason_of_a_wait_tells_its_whole_duration() {
+    let agent = ["!g. !watch.
+        +!g <- .set.create(S); .choose(N, [0, 1]); .wait(N); .set.add_all(S, [N, 1]); !!h(S); .wait(2 - N); .set.clear(S).
+        +!h(S) <- .wait(.length(S) + 5).
+        +!watch <- .wait(4); .suspended(h(_), wait(_)[time(T)]); say(T)."];
+    for ticks in [6, 7] {
+        assert_eq!(verdict(&on(&agent, SAY, &["verify", "-q", &format!("E<> said({ticks})")])), "holds", "{ticks}");
+    }
+}
+
+#[test]
+fn an_anonymous_variable_can_pass_an_elapsed_time_on() {
+    let agent = ["!g. !signal. +!g <- .choose(N, [1, 2]); .wait(N); !!f(_).
+        +!f(Elapsed) <- .wait(go, -1, Elapsed); say(Elapsed). +!signal <- .wait(5); +go."];
+    for ticks in [3, 4] {
+        assert_eq!(verdict(&on(&agent, SAY, &["verify", "-q", &format!("E<> said({ticks})")])), "holds", "{ticks}");
     }
 }

@@ -117,6 +117,7 @@ impl<'a, S: Storage> Encoder<'a, S> {
         let sleep = if agent.uses(feature::SLEEP_EVENTS) { agent.sleep as u32 } else { 0 };
         self.write_all(&[VERSION, *agent.program, agent.phase as u32, pc, gap_pc, sleep, agent.cycles_ignored]);
         self.write_all(&flags);
+        self.write(agent.faulty_action.map_or(0, |action| action as u32 + 1));
         let (debt, overrun) =
             (if agent.owes_fuel { agent.fuel } else { 0 }, agent.overrun.map_or(0, |it| it as u32 + 1));
         self.write_all(&[debt, overrun, agent.features & feature::GAINED, agent.serials.namespace]);
@@ -211,14 +212,14 @@ impl<'a, S: Storage> Encoder<'a, S> {
     }
 
     fn write_record(&mut self, kind: Kind, object: Word) {
-        let (agent, now) = (self.agent, self.now);
+        let agent = self.agent;
         match kind {
             Kind::Collection => {
                 let members = agent.terms.members(object);
                 let flavor = agent.terms.flavor(object).map_or(0, |flavor| flavor as u32);
                 self.write_all(&[Tag::Object as u32, kind as u32, flavor, members.len() as u32]);
                 if self.keeps_room() {
-                    self.write_all(&agent.terms.spare_capacity(object));
+                    self.write_all(&agent.terms.layout_of(object));
                 }
                 self.pending.extend(members.iter().rev());
             }
@@ -240,10 +241,26 @@ impl<'a, S: Storage> Encoder<'a, S> {
                 frame.passed = Ref::NONE;
                 frame
             }),
-            Kind::Monitor => self.write_as(object, |monitor| relative(monitor, agent.tells_elapsed(&monitor), now)),
+            Kind::Monitor => self.write_monitor(Ref::new(object)),
             Kind::Intention => self.write_intention(Ref::new(object)),
             _ => self.write_object(object, agent.terms.heap.fields(object)),
         }
+    }
+
+    /// A monitor's times count from now, and are left out where no program can read them.
+    fn write_monitor(&mut self, monitor: Ref<Monitor>) {
+        let mut record = self.agent[monitor];
+        let tells_elapsed = self.agent.tells_elapsed(&record);
+        let is_timed = record.is(Monitor::TIMED) || tells_elapsed;
+        record.set_deadline(if is_timed { record.deadline().wrapping_sub(self.now) } else { 0 });
+        let shows_duration = match record.awaited() {
+            Awaited::Action | Awaited::Guard => true,
+            // The reason `wait(Intention)[time(Ticks)]` tells both.
+            Awaited::Time => self.keeps(detail::INTENTION_NUMBERS),
+            _ => false,
+        };
+        record.duration = if tells_elapsed || shows_duration { record.duration } else { 0 };
+        self.write_as(monitor.0, |_| record);
     }
 
     /// Failure and backtracking undo the bindings that are newer than a frame or a choice, so those counts are state.
@@ -272,12 +289,4 @@ fn trail_of<S: Storage>(agent: &Agent<S>, intention: Ref<Intention>) -> impl Ite
     let last = if intention == agent.roots.agenda.current { agent.terms.trail.last } else { agent[intention].trail };
     let present = |binding: Ref<Binding>| Some(binding).filter(Ref::is_some);
     core::iter::successors(present(last), move |&binding| present(agent[binding].previous))
-}
-
-/// A monitor whose times count from `now`, and are left out where no program can read them.
-fn relative(mut monitor: Monitor, tells_elapsed: bool, now: u64) -> Monitor {
-    let is_timed = monitor.is(Monitor::TIMED) || tells_elapsed;
-    monitor.set_deadline(if is_timed { monitor.deadline().wrapping_sub(now) } else { 0 });
-    let has_number = matches!(monitor.awaited(), Awaited::Action | Awaited::Guard);
-    Monitor { duration: if tells_elapsed || has_number { monitor.duration } else { 0 }, ..monitor }
 }
