@@ -17,7 +17,7 @@ pub trait Host<S: Storage> {
         Ok(self.now())
     }
 
-    /// Tells that a wait will say how long it has taken.
+    /// Tells that a wait will say how long it has taken, and whether a deadline is pending until then.
     fn timing(&mut self, has_deadline: bool) {}
 
     /// Gives the percepts that a device has kept for the start of a cycle.

@@ -160,7 +160,7 @@ impl<S: Storage> Agent<S> {
             Awaited::Reply => return Ok(Some(Name::WaitingAsk.word())),
             Awaited::Action | Awaited::Change => return self.terms.named(Name::Action, &[monitor.subject]).map(Some),
             Awaited::Time => {
-                let ticks = self.terms.number(i64::from(monitor.duration))?;
+                let ticks = self.terms.number(monitor.ticks())?;
                 self.terms.named(Name::Time, &[ticks])?
             }
             _ => self.terms.trigger_parts(monitor.subject).map_or(monitor.subject, |(_, literal)| literal),
@@ -192,6 +192,11 @@ impl<S: Storage> Agent<S> {
             let reason = match record.monitor.is_some().then(|| agent[record.monitor]) {
                 Some(monitor) if matches!(monitor.awaited(), Awaited::Event | Awaited::Formula) => {
                     agent.terms.named(Name::Wait, &[monitor.subject])?
+                }
+                // Its reason would give the number of the intention, which reads as a delay.
+                Some(monitor) if monitor.awaited() == Awaited::Time => {
+                    let ticks = agent.terms.number(monitor.ticks())?;
+                    agent.terms.named(Name::Wait, &[ticks])?
                 }
                 _ => agent.waiting_reason(intention)?.unwrap_or(Name::Atomic.word()),
             };

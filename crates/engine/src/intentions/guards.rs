@@ -100,6 +100,11 @@ impl<S: Storage> Agent<S> {
         let mut is_atomic = false;
         self.for_each_in_tree(block, |agent, intention| {
             is_atomic |= agent[intention].is(Intention::ATOMIC);
+            let wait = agent[intention].monitor;
+            // A frozen wait may outlast its deadline.
+            if reaches(part::SHORTCUTS) && wait.is_some() && agent.tells_elapsed(&agent[wait]) {
+                host.timing(false);
+            }
             if record.is(Monitor::HOLDING) { Ok(()) } else { agent.freeze(intention) }
         })?;
         let slots = self.slots_of(self.roots.search.environment)?;

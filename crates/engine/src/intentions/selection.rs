@@ -105,9 +105,7 @@ impl<S: Storage> Agent<S> {
         let environment = self.enter_routine(Environment { routine, ..Environment::default() })?;
         self.roots.selection.scope = scope;
         if self.uses_scopes() && scope.is_some() {
-            let (from, count) = (self[scope].environment.0.address(), self.header(routine, Header::Inherited) as usize);
-            let slots = 1 + Environment::field(0);
-            move_words(&mut self.terms.heap.words, from + slots..from + slots + count, environment.0.address() + slots);
+            self.inherit_variables(scope, environment)?;
         }
         let HeapEvent { literal, annotations, .. } = *self[self.roots.selection.event];
         let goal = self.terms.core(literal);
@@ -117,6 +115,24 @@ impl<S: Storage> Agent<S> {
         self.furthest = 0;
         self.show_test(host);
         Ok(Flow::Go)
+    }
+
+    /// Gives a sub-plan the variables of its parent. Each intention undoes only its own bindings, so one that runs in
+    /// another intention than its parent gets copies.
+    #[inline(never)]
+    fn inherit_variables(&mut self, parent: Ref<Frame>, environment: Ref<Environment>) -> Result<()> {
+        let count = self.header(self[environment].routine, Header::Inherited) as usize;
+        let first_slot = |environment: Ref<Environment>| environment.0.address() + 1 + Environment::field(0);
+        let (from, to) = (first_slot(self[parent].environment), first_slot(environment));
+        move_words(&mut self.terms.heap.words, from..from + count, to);
+        // An intention is older than all of its own frames.
+        let intention = self.roots.agenda.current;
+        if intention.is_none() || parent.0 < intention.0 {
+            let slots = self.slots_of(environment)?;
+            let from = self.terms.copy(slots)?.address() + 1;
+            move_words(&mut self.terms.heap.words, from..from + count, to);
+        }
+        Ok(())
     }
 
     /// Goes to the next candidate, past the propositions that its context starts with, unless one of them is false.

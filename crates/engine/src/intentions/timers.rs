@@ -9,6 +9,11 @@ use crate::storage::{Ref, Storage};
 use crate::target::{REACH, part, reaches};
 use crate::terms::Number;
 
+/// From here on, a number cannot be every whole number.
+const EXACT_TICKS: u64 = 1 << f64::MANTISSA_DIGITS;
+/// With this taken off their bits, the real numbers from [`EXACT_TICKS`] on continue the whole ones.
+const EXPONENT_BIAS: u64 = (EXACT_TICKS as f64).to_bits() - EXACT_TICKS;
+
 impl Monitor {
     pub(crate) fn deadline(&self) -> u64 {
         u64::from(self.deadline_high) << 32 | u64::from(self.deadline_low)
@@ -17,17 +22,33 @@ impl Monitor {
     pub(crate) fn set_deadline(&mut self, deadline: u64) {
         (self.deadline_low, self.deadline_high) = (deadline as u32, (deadline >> 32) as u32);
     }
+
+    /// The ticks from the start of its timer to its deadline.
+    pub(crate) fn ticks(&self) -> i64 {
+        match u64::from(self.flags >> Monitor::DURATION_SHIFT) << 32 | u64::from(self.duration) {
+            bits if reaches(part::REALS) && bits >= EXACT_TICKS => f64::from_bits(bits + EXPONENT_BIAS) as i64,
+            bits => bits as i64,
+        }
+    }
+
+    /// There is room for 56 bits, so a long duration is kept as the real number that it was given as.
+    fn set_ticks(&mut self, ticks: u64) {
+        let is_real = reaches(part::REALS) && ticks >= EXACT_TICKS;
+        let bits = if is_real { (ticks as f64).to_bits() - EXPONENT_BIAS } else { ticks };
+        self.flags =
+            self.flags & ((1 << Monitor::DURATION_SHIFT) - 1) | ((bits >> 32) as u32) << Monitor::DURATION_SHIFT;
+        self.duration = bits as u32;
+    }
 }
 
 impl<S: Storage> Agent<S> {
     pub(crate) fn start_timer(&mut self, monitor: Ref<Monitor>, now: u64, ticks: Number) {
-        let ticks = ticks.whole().max(0) as u64;
-        let deadline = now.saturating_add(ticks);
-        self.has_due_timer |= ticks == 0;
         let record = &mut self[monitor];
+        record.set_ticks(ticks.whole().max(0) as u64);
+        let deadline = now.saturating_add(record.ticks() as u64);
         record.set_deadline(deadline);
-        let bits = record.flags & ((1 << Monitor::DURATION_SHIFT) - 1) | Monitor::TIMED;
-        (record.flags, record.duration) = (bits | ((ticks >> 32) as u32) << Monitor::DURATION_SHIFT, ticks as u32);
+        record.flags |= Monitor::TIMED;
+        self.has_due_timer |= deadline == now;
         let mut previous = self.roots.agenda.timers.last();
         while previous.is_some() && self[previous].deadline() > deadline {
             previous = Ref::new(self[previous].links.previous);
@@ -37,10 +58,7 @@ impl<S: Storage> Agent<S> {
 
     pub(crate) fn elapsed(&mut self, monitor: Ref<Monitor>, now: u64) -> Result<Word> {
         let record = self[monitor];
-        let duration = u64::from(record.flags >> Monitor::DURATION_SHIFT) << 32 | u64::from(record.duration);
-        let elapsed = now.wrapping_sub(record.deadline()).wrapping_add(duration);
-        // A duration keeps 56 bits, which is more than a number does.
-        self.terms.number((elapsed & u64::MAX >> Monitor::DURATION_SHIFT) as i64)
+        self.terms.number((now.wrapping_sub(record.deadline()) as i64).wrapping_add(record.ticks()))
     }
 
     /// Whether a monitor is that of a wait whose program can read how long it took.

@@ -111,7 +111,7 @@ impl<S: Storage> Agent<S> {
                 Some(self.terms.named(Name::Wait, &[monitor.subject])?)
             }
             Some(monitor) if monitor.awaited() == Awaited::Time => {
-                let ticks = self.terms.number(i64::from(monitor.duration))?;
+                let ticks = self.terms.number(monitor.ticks())?;
                 Some(self.terms.named(Name::Wait, &[ticks])?)
             }
             _ => self.waiting_reason(intention)?,

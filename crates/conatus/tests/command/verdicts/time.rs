@@ -115,3 +115,21 @@ fn an_anonymous_variable_can_pass_an_elapsed_time_on() {
         assert_eq!(verdict(&on(&agent, SAY, &["verify", "-q", &format!("E<> said({ticks})")])), "holds", "{ticks}");
     }
 }
+
+#[test]
+fn a_frozen_wait_is_timed_past_its_deadline_on_either_clock() {
+    let timer =
+        "ok. !g. +!g <- maintain (ok) { .wait(never, 2, E) |&| -ok }; .print(E). +!repair achieves ok <- .wait(ok).";
+    let worker = "!g. +!g <- for (.range(I, 1, 100)) { X = I }; .send(a, tell, ok).";
+    let run = |clock| on(&[timer, worker], "", &["run", "--fuel", "10", "--clock", clock]).stdout;
+    assert_eq!([run("real"), run("virtual")], ["[a] 30\n"; 2]);
+}
+
+#[test]
+fn any_elapsed_time_is_right() {
+    for (wait, expected) in [("never, 1e17", "1e17"), ("go, -1", "3e18"), ("go, 1e30", "3e18"), ("go, 4e18", "3e18")] {
+        let agent =
+            format!("!g. !h. +!g <- .wait({wait}, E); .eval(R, E == {expected}); say(R). +!h <- .wait(3e18); +go.");
+        assert_eq!(on(&[&agent], SAY, &["run", "--clock", "virtual"]).stdout, "[world] true\n", "{wait}");
+    }
+}

@@ -37,3 +37,15 @@ fn a_member_with_a_variable_is_found_by_its_copy() {
     assert_says(&[set], SAY, "1");
     assert_says(&["!g. +!g <- .map.put(M, k(_), 7); .map.key(M, K); .map.get(M, K, V); say(V)."], SAY, "7");
 }
+
+#[test]
+fn a_sub_plan_binds_no_variable_of_another_intention() {
+    for start in [".send(a, tell, e)", "!!sub", "(!sub |&| true)"] {
+        let agent = format!(
+            "!g. +!g : Y = f(_) <- {start}; .wait(1); .eval(IsGround, .ground(Y)); say(IsGround).
+            {{ +e <- !sub. +!sub <- Y = f(1). }}"
+        );
+        assert_says(&[&agent], SAY, "false");
+    }
+    assert_says(&["!g. +!g : Y = f(_) <- !sub; say(Y). { +!sub <- Y = f(1). }"], SAY, "f(1)");
+}
