@@ -3,6 +3,7 @@
 use super::{Environment, Flow};
 use crate::agent::Agent;
 use crate::fault::Result;
+use crate::host::Host;
 use crate::image::{Action, Word, feature};
 use crate::storage::{Ref, Storage, record};
 use crate::target::{REACH, part, reaches};
@@ -157,7 +158,7 @@ impl<S: Storage> Agent<S> {
 
     /// Goes back to the last choice, which must be above the floor, and tries what it has left.
     #[inline(always)]
-    pub(crate) fn retry(&mut self) -> Result<Flow> {
+    pub(crate) fn retry(&mut self, host: &mut dyn Host<S>) -> Result<Flow> {
         let choice = self.roots.search.choice;
         let Choice { alternative, resume, previous, environment, .. } = self[choice];
         self.terms.undo(choice.0);
@@ -167,7 +168,13 @@ impl<S: Storage> Agent<S> {
                 self.set_choice(previous);
                 Ok(Flow::Inferred)
             }
-            Alternative::Clauses => self.try_again(Self::try_clause),
+            Alternative::Clauses => {
+                // The clauses may have changed since the choice was made, so this is a look-up of its own.
+                if self.uses(feature::TRACED) {
+                    self.trace_retry(host, choice);
+                }
+                self.try_again(Self::try_clause)
+            }
             Alternative::Items => self.try_again(Self::try_item),
             Alternative::Numbers => self.try_again(Self::try_number),
             Alternative::Annotations => self.try_again(Self::try_annotations),

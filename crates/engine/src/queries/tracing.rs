@@ -1,10 +1,11 @@
 //! Telling a host that follows an agent closely what it reads and changes, and where.
 
+use super::Choice;
 use crate::agent::{Agent, Phase};
 use crate::host::{Host, Moment};
 use crate::image::resource::{BELIEFS, COLLECTIONS, PLANS, PROPERTIES};
 use crate::image::{Effects, Op, Section, Word, feature};
-use crate::storage::Storage;
+use crate::storage::{Ref, Storage};
 
 impl<S: Storage> Agent<S> {
     /// From now on, shows its host each [`Moment`], or none. It runs alike either way.
@@ -66,6 +67,13 @@ impl<S: Storage> Agent<S> {
         let key = image.section(Section::Predicates) + 3 * predicate;
         let (functor, arity) = (Word(image.word(key)), image.word(key + 2) >> 1);
         host.consulted_predicate(&mut self.terms, functor, arity);
+    }
+
+    /// Tells that a choice goes on among the clauses of its goal.
+    #[cold]
+    pub(super) fn trace_retry(&mut self, host: &mut dyn Host<S>, choice: Ref<Choice>) {
+        let goal = self[choice].goal;
+        host.consulted(&mut self.terms, Some(goal));
     }
 
     /// Notes that from here on it may matter in which order intentions and branches take their steps.

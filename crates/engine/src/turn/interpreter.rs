@@ -36,7 +36,7 @@ impl<S: Storage> Agent<S> {
                             self.note_progress();
                         }
                         if self.has_choice() {
-                            self.retry()
+                            self.retry(host)
                         } else if self.phase == Phase::Select {
                             Ok(self.pass_to_next_plan(host)?)
                         } else {

@@ -114,3 +114,18 @@ fn a_term_is_not_its_copy_where_a_step_can_tell() {
         }
     }
 }
+
+#[test]
+fn each_round_of_a_loop_over_percepts_reads_them() {
+    let clerk = "!g. +!g <- for (job(X)) { .wait(1); +seen(X) }; say(.count(seen(_))).";
+    for (jobs, change, counts) in
+        [("job(1). job(2).", "+job(3)", [2, 3]), ("job(1). job(2). job(3).", "-job(3)", [2, 3])]
+    {
+        let world = format!("{jobs} percept job(X). action change <- {change}. {SAY}");
+        for count in counts {
+            let query = format!("E<> said({count})");
+            let outcome = on(&["!g. +!g <- .wait(1); change.", clerk], &world, &["verify", "-q", &query]);
+            assert_eq!(verdict(&outcome), "holds", "{change} {count}");
+        }
+    }
+}
