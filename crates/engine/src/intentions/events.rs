@@ -122,7 +122,8 @@ impl<S: Storage> Agent<S> {
             let mut frame = agent[intention].top;
             while frame.is_some() && !agent[frame].is(Frame::BRANCH) {
                 if agent[frame].is(Frame::SCOPE) && agent.sub_plans(frame, trigger, subject)? != Word::NIL {
-                    let event = agent.new_event(trigger, subject)?;
+                    let own = agent.detached(subject)?;
+                    let event = agent.new_event(trigger, own)?;
                     agent[event].scope = frame;
                     agent.roots.agenda.events.push(&mut agent.terms.heap, event);
                 }

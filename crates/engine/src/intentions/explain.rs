@@ -8,6 +8,7 @@ use crate::beliefs::Subject;
 use crate::fault::{Fault, Result};
 use crate::host::{Host, Mishap, Place, Report};
 use crate::image::{Header, Name, Trigger, Word, routine};
+use crate::queries::Environment;
 use crate::storage::{Ref, Storage};
 use crate::target::{part, reaches};
 
@@ -110,6 +111,15 @@ impl<S: Storage> Agent<S> {
         Ok(())
     }
 
+    /// The environment and address that the search has reached, outside the rules that are to be passed over.
+    pub(crate) fn calling_place(&self, skips: impl Fn(&Self, Ref<Environment>) -> bool) -> (Ref<Environment>, u32) {
+        let (mut environment, mut pc) = (self.roots.search.environment, self.pc);
+        while skips(self, environment) && self[environment].parent.is_some() {
+            (environment, pc) = (self[environment].parent, self[environment].resume);
+        }
+        (environment, pc)
+    }
+
     /// Tells of an error that makes the present condition false.
     #[cold]
     pub(crate) fn warn(&mut self, host: &mut dyn Host<S>, fault: Fault) -> Result<()> {
@@ -117,10 +127,7 @@ impl<S: Storage> Agent<S> {
         if !reaches(part::EXPLANATIONS) {
             return Ok(());
         }
-        let (mut environment, mut pc) = (self.roots.search.environment, self.pc);
-        while self.is_built_in(self[environment].routine) && self[environment].parent.is_some() {
-            (environment, pc) = (self[environment].parent, self[environment].resume);
-        }
+        let (environment, pc) = self.calling_place(|agent, own| agent.is_built_in(agent[own].routine));
         if self.is_built_in(self[environment].routine) && self.roots.search.watcher.is_some() {
             return self.warn_at(host, fault, self.place_of_step());
         }

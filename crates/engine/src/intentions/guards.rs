@@ -63,7 +63,7 @@ impl<S: Storage> Agent<S> {
 
     /// Puts those guards in line to be tested.
     #[cold]
-    pub(super) fn poll_guards(&mut self) -> Result<()> {
+    pub(crate) fn poll_guards(&mut self) -> Result<()> {
         let is_polled = |agent: &Self| {
             let mut monitors =
                 agent.roots.agenda.watching_all.iter(&agent.terms.heap).map(|watch| agent[watch].monitor);

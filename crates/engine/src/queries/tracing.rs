@@ -103,6 +103,10 @@ impl<S: Storage> Agent<S> {
 
     #[cold]
     fn tell_change(&mut self, host: &mut dyn Host<S>, literal: Word) {
+        if self.uses(feature::IS_WORLD) {
+            // Its host may refuse a change.
+            self.tell_place(host);
+        }
         if self.terms.quotation(literal).is_some() {
             self.trace_place(host);
             // Code counts as a plan, since a host that minds the one minds the other.

@@ -210,7 +210,7 @@ impl<S: Storage> Terms<S> {
         let is_ground = copying.renamed.is_null();
         while !copying.renamed.is_null() {
             let (variable, twin) = (copying.renamed, self.heap.field(copying.renamed, 0));
-            let name = self.variable_name(twin);
+            let name = self.name_of(twin);
             copying.renamed = self.heap.field(variable, 1);
             self.heap.set_field(variable, 0, Word::NULL);
             self.heap.set_field(variable, 1, name);
@@ -268,7 +268,7 @@ impl<S: Storage> Terms<S> {
     }
 
     fn rename(&mut self, variable: Word, copying: &mut Copying) -> Result<Word> {
-        let copy = self.variable(self.variable_name(variable))?;
+        let copy = self.variable(self.name_of(variable))?;
         self.heap.set_field(variable, 0, copy);
         self.heap.set_field(variable, 1, core::mem::replace(&mut copying.renamed, variable));
         Ok(copy)

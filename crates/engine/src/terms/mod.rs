@@ -128,13 +128,20 @@ impl<S: Storage> Terms<S> {
 
     /// The name of a free variable.
     pub fn variable_name(&self, variable: Word) -> Word {
+        // Of two variables that have been unified, the older gives its name.
+        self.heap.note_read(detail::VARIABLE_ORDER);
+        self.name_of(variable)
+    }
+
+    /// As [`Terms::variable_name`], for a reader through which no program can learn it.
+    fn name_of(&self, variable: Word) -> Word {
         self.heap.field(variable, 1)
     }
 
     /// Whether a term is the `_` that stands for a result in a call, so that nothing can read what it is given. Any
     /// other `_` may since have been unified with a variable that has a name.
     pub(crate) fn is_unread(&self, term: Word) -> bool {
-        term.is_variable() && self.variable_name(term) == crate::image::Name::Unread.word()
+        term.is_variable() && self.name_of(term) == crate::image::Name::Unread.word()
     }
 
     /// Follows bindings.

@@ -3,7 +3,7 @@
 use super::{Flavor, Number, Parts, Shape, Terms};
 use crate::fault::Result;
 use crate::image::{Action, Function, Name, Word};
-use crate::storage::{Kind, Storage, detail};
+use crate::storage::{Kind, Storage};
 use crate::target::{part, reaches};
 
 /// How the top of a term is printed. Below the top all styles are alike.
@@ -200,8 +200,6 @@ impl<S: Storage> Terms<S> {
     }
 
     fn print_variable(&mut self, variable: Word, printing: &mut Printing) -> Result<()> {
-        // Of two variables that have been unified, the older gives its name.
-        self.heap.note_read(detail::VARIABLE_ORDER);
         let mut name = self.variable_name(variable);
         let is_unnamed = matches!(Name::of(name), Some(Name::Anonymous | Name::Unread))
             || (printing.renumbers && self.bytes_of(name).starts_with(b"_"));

@@ -218,6 +218,9 @@ impl<S: Storage> Agent<S> {
         #[cfg(feature = "alloc")]
         if self.is_starting() {
             self.features |= feature::FAILED_TO_START;
+            // All initial beliefs are one step too.
+            let (top, (_, pc)) = (self.top(), self.calling_place(|agent, own| own != agent[agent.top()].environment));
+            self[top].pc = pc - 1;
         }
         self.roll_back()?;
         // A fault may have come after the step put its intention somewhere.

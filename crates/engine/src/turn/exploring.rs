@@ -1,6 +1,7 @@
 //! What a host needs that explores every run: to follow an agent, to put it in a state, and to keep it small.
 
 use crate::agent::{Agent, Phase};
+use crate::beliefs::Clause;
 use crate::fault::Result;
 use crate::host::ActionId;
 use crate::image::{Limit, OTHER_PREDICATE, Program, Section, Trigger, Word, feature, option};
@@ -214,6 +215,19 @@ impl<S: Storage> Agent<S> {
             return Ok(None);
         }
         self.terms.assemble(Parts { annotations: self[clause].annotations, ..subject.parts }).map(Some)
+    }
+
+    /// A fact that has a free variable, a set, a map or a queue in it.
+    pub fn irregular_fact(&mut self) -> Result<Option<Word>> {
+        let mut found = None;
+        self.for_each_clause(|agent, relation, clause| {
+            if found.is_none() && !agent[clause].is(Clause::RULE) {
+                let fact = agent.fact_literal(relation, clause)?;
+                found = (agent[clause].is(Clause::OPEN) || agent.terms.holds_collection(fact)?).then_some(fact);
+            }
+            Ok(())
+        })?;
+        Ok(found)
     }
 
     /// Adds or removes a ground fact, and raises no event.

@@ -54,6 +54,11 @@ impl<S: Storage> Agent<S> {
         }
         // Hosts differ in when they ask an idle agent, so that must spend no fuel and pass no safe point.
         self.turn_is_over |= self.phase == Phase::Sense && !self.has_work();
+        // Other agents may have changed what a guard reads.
+        let is_cycle_due = self.phase == Phase::Sense && !self.turn_is_over;
+        if Self::may_poll_guards() && !self.roots.agenda.watching_all.is_empty() && is_cycle_due {
+            self.poll_guards()?;
+        }
         self.finish_turn(host)
     }
 

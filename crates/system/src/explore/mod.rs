@@ -155,6 +155,10 @@ impl Space {
         }
         system.world.iter().try_for_each(World::check_start).map_err(Obstacle::Start)?;
         let mut world = system.world.take();
+        if let Some(fact) = world.as_mut().map_or(Ok(None), World::irregular_fact).map_err(Obstacle::Fault)? {
+            let problem = "has a set, a map, a queue or a free variable in it; use a list, or a rule";
+            return Err(Obstacle::Start(format!("cannot explore the world: its first fact `{fact}` {problem}")));
+        }
         let birth = Birth { program: build.world.as_ref().map_or(0, |shape| shape.program), file: None };
         let blank = || Agent::new(Arc::clone(&build.image), birth.program, "world").map_err(Obstacle::Fault);
         let mut engine = world.as_mut().map_or_else(blank, |world| Ok(world.engine().clone()))?;

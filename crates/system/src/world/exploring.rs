@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use conatus_engine::{Package, Result, Style};
+use conatus_engine::{Package, Result, Style, detail};
 
 use super::{News, World};
 use crate::Agent;
@@ -20,6 +20,13 @@ impl World {
         failure.map_or(Ok(()), |reason| Err(format!("cannot start the world: {reason}")))
     }
 
+    /// The text of a first fact that could change in place, where a state has only whether it is there.
+    pub(crate) fn irregular_fact(&mut self) -> Result<Option<String>> {
+        let Some(fact) = self.agent.irregular_fact()? else { return Ok(None) };
+        let text = self.agent.terms().show(fact, Style::Source)?;
+        Ok(Some(self.agent.terms().text_of(text).to_owned()))
+    }
+
     /// Takes its choices from a script from now on.
     pub(crate) fn follow(&mut self, script: Script) {
         self.host.script = Some(script);
@@ -27,8 +34,7 @@ impl World {
 
     /// Appends its facts and the actions under way.
     pub(crate) fn encode(&mut self, now: u64, output: &mut Vec<u8>) -> Result<()> {
-        self.agent.encode_agenda(now, output)?;
-        self.agent.encode_beliefs(|_, _, _| true, 0, output)
+        self.agent.encode_in_detail(now, detail::MESSAGE_NUMBERS | detail::VARIABLE_ORDER, output).map(drop)
     }
 
     /// Appends what each agent has last perceived and the actions that it waits for, whose terms it may since have changed.

@@ -66,8 +66,9 @@ impl WorldHost {
     /// Why the world has not gained one of its facts, if that is what an incident of its start tells.
     pub(super) fn start_failure(&self, incident: &Incident) -> Option<String> {
         let IncidentKind::Failure { message, .. } = &incident.kind else { return None };
+        let message = if message.is_empty() { "a function has no answer" } else { message };
         let fact = incident.stack.first().and_then(|start| start.step.as_ref());
-        Some(fact.map_or_else(|| message.clone(), |fact| format!("{message}, in {}", self.quote(fact))))
+        Some(fact.map_or_else(|| message.to_owned(), |fact| format!("{message}, in {}", self.quote(fact))))
     }
 
     /// What an agent is told of the failure of its action.

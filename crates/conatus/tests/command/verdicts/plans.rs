@@ -98,3 +98,13 @@ fn a_guard_sees_what_changes_without_an_event() {
         assert_eq!(verdict(&on(&[&agent], world, &["verify", "-q", "ltl <> lost & [] not late"])), "holds", "{start}");
     }
 }
+
+#[test]
+fn a_guard_sees_what_another_agent_has_changed_before_its_block_is_accepted() {
+    let world = "action slow <- .wait(10). action late <- +late. action lost <- +lost.";
+    for block in [".wait(10)", "slow"] {
+        let guarded = format!("!g. +!g <- preserve (.df_search(s, [])) {{ {block} }}; late. -!g <- lost.");
+        let agents = [&guarded, "!g. +!g <- .wait(1); .df_register(s)."];
+        assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "ltl <> lost & [] not late"])), "holds", "{block}");
+    }
+}

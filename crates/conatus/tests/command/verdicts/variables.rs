@@ -47,5 +47,7 @@ fn a_sub_plan_binds_no_variable_of_another_intention() {
         );
         assert_says(&[&agent], SAY, "false");
     }
+    let signalled = "!g. +e(1). +!g <- .signal({+e(_)}); .wait(1). { +e(2) <- say(both). }";
+    assert_says(&[signalled], SAY, "both");
     assert_says(&["!g. +!g : Y = f(_) <- !sub; say(Y). { +!sub <- Y = f(1). }"], SAY, "f(1)");
 }

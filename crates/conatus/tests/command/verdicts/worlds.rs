@@ -192,3 +192,27 @@ fn an_action_under_way_keeps_the_order_of_its_variables() {
         assert!(traces.contains(&format!("say({result})")), "{traces}");
     }
 }
+
+#[test]
+fn a_collection_in_a_fact_is_refused_wherever_it_comes_from() {
+    let function = r#"{ register_function("my.set", 0, "fresh") } fresh(S) :- .set.create(S). action visit."#;
+    for (world, place) in [
+        (format!("{function} visitors(my.set)."), "`visitors({})`"),
+        (format!("{function} visitors[my.set]."), "`visitors[{}]`"),
+        ("action visit <- .set.create(S); .wait(1);\n+visitors(S).".to_owned(), "w.world:2"),
+    ] {
+        let outcome = on(&["!g. +!g <- visit."], &world, &["verify", "-q", "A[] true"]);
+        assert!(outcome.status == 2 && outcome.stderr.contains(place), "{outcome:?}");
+    }
+}
+
+#[test]
+fn a_start_that_fails_names_the_belief_and_the_cause() {
+    let function = r#"{ register_function("my.f", 0, "f") } f(1) :- false."#;
+    for (belief, cause) in [("b(1 div 0)", "division by zero"), ("b(my.f)", "no answer")] {
+        let source = format!("{function} first. {belief}. last.");
+        assert!(on(&[&source], "", &["run"]).stderr.contains(&format!("a.asl:1: {belief}")), "{belief}");
+        let refusal = on(&["k."], &source, &["verify", "-q", "A[] true"]).stderr;
+        assert!(refusal.contains(&format!("{cause}, in `{belief}`")), "{refusal}");
+    }
+}
