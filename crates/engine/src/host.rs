@@ -98,8 +98,8 @@ pub trait Host<S: Storage> {
     /// Shows an agent that is [followed](Agent::follow). Its heap must not be collected meanwhile.
     fn moment(&mut self, agent: &mut Agent<S>, moment: Moment) {}
 
-    /// Shows it too when a context, a guard or a waiting formula is about to be tested.
-    fn testing(&mut self, agent: &Agent<S>) {}
+    /// Shows it too wherever its beliefs or goals are about to be tested, or to change by anything but a step.
+    fn glimpse(&mut self, agent: &Agent<S>) {}
 
     /// Takes a message for [`Agent::deliver`] to the agent of that name, or to all others. Says whether it could.
     fn send(&mut self, receiver: Option<&[u8]>, message: Parcel<'_>) -> bool {

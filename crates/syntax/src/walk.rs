@@ -19,6 +19,19 @@ impl Literal {
     pub fn is_open(&self) -> bool {
         self.namespace.iter().chain([&self.name]).any(|name| matches!(name, Name::Variable(_)))
     }
+
+    /// The variables that a call of `.puts` names in its text, as `#{X}`.
+    fn interpolated(&self) -> impl Iterator<Item = &str> {
+        let text = match self.arguments.first().map(|first| &first.kind) {
+            Some(TermKind::String(text)) if self.name.as_str() == ".puts" => text,
+            _ => "",
+        };
+        let is_variable = |name: &&str| {
+            name.starts_with(|first: char| first.is_ascii_uppercase() || first == '_')
+                && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
+        };
+        text.split("#{").skip(1).filter_map(|rest| Some(rest.split_once('}')?.0)).filter(is_variable)
+    }
 }
 
 /// A part of a tree.
@@ -96,11 +109,17 @@ impl<'a> Node<'a> {
 
     /// Its variables, but for the anonymous ones.
     pub fn variables(self) -> BTreeSet<&'a str> {
-        let mut names = BTreeSet::new();
+        self.occurrences().into_iter().collect()
+    }
+
+    /// Each use of a variable that is not anonymous, in source order: as a term, as a namespace, or in the text of `.puts`.
+    pub fn occurrences(self) -> Vec<&'a str> {
+        let mut names = Vec::new();
         self.walk(&mut |node| {
-            if let Node::Literal(Literal { name: Name::Variable(name), .. }) = node {
-                names.extend(Some(name.as_str()).filter(|name| !is_anonymous(name)));
-            }
+            let Node::Literal(literal) = node else { return };
+            let variables =
+                literal.namespace.iter().chain([&literal.name]).filter(|it| matches!(it, Name::Variable(_)));
+            names.extend(variables.map(Name::as_str).chain(literal.interpolated()).filter(|name| !is_anonymous(name)));
         });
         names
     }

@@ -183,8 +183,8 @@ impl Host<Growing> for TurnHost<'_> {
         self.system.show_moment(agent, moment, self.observer);
     }
 
-    fn testing(&mut self, agent: &Agent) {
-        self.observer.watcher().into_iter().for_each(|watcher| watcher.testing(agent));
+    fn glimpse(&mut self, agent: &Agent) {
+        self.observer.watcher().into_iter().for_each(|watcher| watcher.glimpse(agent));
     }
 
     fn send(&mut self, receiver: Option<&[u8]>, message: Parcel<'_>) -> bool {

@@ -16,8 +16,8 @@ pub trait Watcher {
     /// An agent of a followed system is at a moment. It is not among the system's agents meanwhile.
     fn moment(&mut self, system: &System, agent: &mut Agent, moment: Moment);
 
-    /// It is about to test a context, a guard or a waiting formula.
-    fn testing(&mut self, _agent: &Agent) {}
+    /// Its beliefs or goals are about to be tested, or to change by anything but a step.
+    fn glimpse(&mut self, _agent: &Agent) {}
 
     /// One of the world's events has happened in a followed system.
     fn world_event(&mut self, name: &str);

@@ -210,10 +210,11 @@ impl<'a> Search<'a> {
         let mut lacks: Vec<_> = self.workers.iter_mut().flat_map(|worker| worker.expansion.lacks.drain(..)).collect();
         Lack::drop_repeats(&mut lacks);
         lacks.truncate(MOST_STUDIED);
+        let deadline = self.settings.most_time.and_then(|most| self.started.checked_add(most));
         let lessons: Vec<_> = match &lacks[..] {
-            [only] => vec![self.space.study(only)],
-            several => several.par_iter().map(|lack| self.space.study(lack)).collect(),
+            [only] => vec![self.space.study(only, deadline)],
+            several => several.par_iter().map(|lack| self.space.study(lack, deadline)).collect(),
         };
-        self.space.learn(lacks.into_iter().zip(lessons))
+        self.space.learn(lacks.into_iter().zip(lessons).filter_map(|(lack, lesson)| Some((lack, lesson?))))
     }
 }

@@ -10,6 +10,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
 use super::{Belief, Module};
+use crate::Mention;
 use crate::sources::Reader;
 use crate::tree::{self, Node};
 
@@ -50,8 +51,10 @@ pub(crate) fn shape_world(module: &mut Module, program: u32, reader: &mut Reader
         match law.kind {
             LawKind::Percept => {
                 shape.percepts.extend(crate::Signature::of(&law.head));
+                let head = tree::term(law.head.clone());
+                let is_personal = law.condition.iter().chain([&head]).any(|part| mentions(part, &personal));
                 let rule = percept_rule(law, shape.personal_percepts.len());
-                shape.personal_percepts.push(mentions(&rule.body, &personal));
+                shape.personal_percepts.push(is_personal);
                 module.beliefs.push((file, Belief::Rule(rule)));
                 continue;
             }
@@ -68,12 +71,19 @@ pub(crate) fn shape_world(module: &mut Module, program: u32, reader: &mut Reader
 
 /// Whether a formula has one of these names, or a variable that could stand for any.
 fn mentions(formula: &Term, names: &FxHashSet<SmolStr>) -> bool {
-    let mut found = false;
+    let is_variable = |goal: &Term| tree::as_literal(goal).is_some_and(|it| tree::functor(it).is_none());
+    let mut found = is_variable(formula);
     Node::Term(formula).walk(&mut |node| match node {
-        Node::Literal(literal) => found |= names.contains(literal.name.as_str()),
-        Node::Term(Term { kind: TermKind::Binary(BinaryOp::And | BinaryOp::Or, left, right), .. }) => {
-            found |= tree::is_plain_variable(left) || tree::is_plain_variable(right);
+        Node::Literal(literal) => {
+            let asked =
+                Mention::formula_position(literal).or((tree::action(literal) == Some(Action::Answer)).then_some(0));
+            found |= names.contains(literal.name.as_str())
+                || asked.and_then(|position| literal.arguments.get(position)).is_some_and(is_variable);
         }
+        Node::Term(Term { kind: TermKind::Binary(BinaryOp::And | BinaryOp::Or, left, right), .. }) => {
+            found |= is_variable(left) || is_variable(right);
+        }
+        Node::Term(Term { kind: TermKind::Unary(ast::UnaryOp::Not, operand), .. }) => found |= is_variable(operand),
         _ => {}
     });
     found
@@ -131,13 +141,9 @@ fn percept_rule(Law { head, condition, span, .. }: Law, order: usize) -> Rule {
 
 /// Moves an event's condition to a rule, whose head carries its variables to the effects.
 fn event_rule(law: &mut Law, order: usize) -> Rule {
-    let (span, mut names) = (law.span, IndexSet::<SmolStr>::new());
+    let span = law.span;
     let body = law.condition.take().unwrap_or_else(|| tree::atom("true", span));
-    Node::Term(&body).walk(&mut |node| {
-        if let Node::Literal(Literal { name: ast::Name::Variable(name), .. }) = node {
-            names.extend(Some(name.clone()).filter(|name| !tree::is_anonymous(name)));
-        }
-    });
+    let names: IndexSet<_> = Node::Term(&body).occurrences().into_iter().collect();
     let values = List { items: names.into_iter().map(|name| tree::variable(name, span)).collect(), tail: None };
     let name = tree::term(Literal { namespace: None, ..law.head.clone() });
     law.head = tree::structure(

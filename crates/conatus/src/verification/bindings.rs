@@ -30,17 +30,6 @@ fn named_variable(term: &Term) -> Option<&str> {
     Some(literal.name.as_str()).filter(|name| is_plain && literal.is_open() && !name.starts_with('_'))
 }
 
-/// The variables of a term, with those that stand for namespaces.
-fn variables(term: &Term) -> Bound<'_> {
-    let mut names = Node::Term(term).variables();
-    Node::Term(term).walk(&mut |node| {
-        if let Node::Literal(Literal { namespace: Some(Name::Variable(name)), .. }) = node {
-            names.extend(Some(name.as_str()).filter(|name| !is_anonymous(name)));
-        }
-    });
-    names
-}
-
 impl<'a> Analysis<'a> {
     fn formula(&mut self, formula: &'a Term, bound: &mut Bound<'a>) {
         match &formula.kind {
@@ -55,33 +44,39 @@ impl<'a> Analysis<'a> {
             TermKind::Binary(Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual, left, right) => {
                 [left, right].into_iter().for_each(|side| self.operand(Node::Term(side), bound));
             }
-            _ => {
-                self.goal(formula, bound);
-                bound.extend(variables(formula));
-            }
+            _ => self.goal(formula, bound),
         }
     }
 
-    fn goal(&mut self, goal: &'a Term, bound: &Bound<'a>) {
+    fn goal(&mut self, goal: &'a Term, bound: &mut Bound<'a>) {
         if let Some(name) = named_variable(goal).filter(|name| self.occurrences(name) == 1) {
             let problem = Diagnostic::error(goal.span, format!("`{name}` is a variable, so it matches any fact"));
             return self.problems.push(problem.with_hint("a name starts with a small letter; for any fact, write `_`"));
         }
-        let TermKind::Literal(literal) = &goal.kind else { return };
-        match (built_in(literal), &literal.arguments[..]) {
-            (Some(Topic::Beliefs), [who, what]) => self.formula(what, &mut (bound | &variables(who))),
-            (Some(Topic::Deed), [_, what]) => {
-                let is_free = |name: &&str| !bound.contains(name) && self.build.vocabulary.actions.has_namespaces();
-                self.problems.extend(named_variable(what).filter(is_free).map(|name| {
-                    Diagnostic::error(what.span, format!("`{name}` would miss each action that has a namespace"))
-                        .with_hint(format!("write `Space::{name}` for all actions, or `default::{name}`"))
-                }));
-            }
-            _ => {
-                self.problems.extend(super::doubts::unusable_call(literal));
-                self.inner_formula(literal, bound);
+        let mut binder = goal;
+        if let TermKind::Literal(literal) = &goal.kind {
+            match (built_in(literal), &literal.arguments[..]) {
+                (Some(Topic::Beliefs), [who, what]) => {
+                    bound.extend(Node::Term(who).variables());
+                    return self.formula(what, bound);
+                }
+                (Some(Topic::Deed), [_, what]) => {
+                    let is_free = |name: &&str| !bound.contains(name) && self.build.vocabulary.actions.has_namespaces();
+                    self.problems.extend(named_variable(what).filter(is_free).map(|name| {
+                        Diagnostic::error(what.span, format!("`{name}` would miss each action that has a namespace"))
+                            .with_hint(format!("write `Space::{name}` for all actions, or `default::{name}`"))
+                    }));
+                }
+                (_, arguments) => {
+                    self.problems.extend(super::doubts::unusable_call(literal));
+                    // Of a call that gathers answers, only the result gets a value.
+                    if let (true, [first, .., last]) = (self.inner_formula(literal, bound), arguments) {
+                        binder = if literal.name.as_str() == ".eval" { first } else { last };
+                    }
+                }
             }
         }
+        bound.extend(Node::Term(binder).variables());
     }
 
     /// Goes through the formula of a `.count` or its kin, and says whether the literal is one of those.
@@ -110,10 +105,6 @@ impl<'a> Analysis<'a> {
     }
 
     fn occurrences(&self, name: &str) -> usize {
-        let mut count = 0;
-        Node::Term(self.whole).walk(&mut |node| {
-            count += usize::from(matches!(node, Node::Literal(literal) if literal.name.as_str() == name));
-        });
-        count
+        Node::Term(self.whole).occurrences().into_iter().filter(|&other| other == name).count()
     }
 }

@@ -42,6 +42,9 @@ fn undefined(literal: &Literal, sources: &[&Names], complaint: &str) -> Option<D
         false => Diagnostic::error(literal.span, format!("{message}, so this is false in every state")),
     };
     Some(match sources.iter().find_map(|names| names.nearest(literal)) {
+        Some(meant) if format!("`{meant}`") == indicator(literal) => {
+            problem.with_hint("that namespace is local to its file; write a variable in its place")
+        }
         Some(meant) => problem.with_hint(format!("did you mean `{meant}`?")),
         None => problem,
     })

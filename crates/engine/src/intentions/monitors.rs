@@ -235,7 +235,7 @@ impl<S: Storage> Agent<S> {
         }
         (self.roots.search.base, self.terms.trail.boundary, self.roots.search.watcher) = (own.0, own.0, monitor);
         self.stop_watching(monitor);
-        self.show_test(host);
+        self.show_mind(host);
         Ok(true)
     }
 

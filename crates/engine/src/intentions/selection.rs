@@ -113,7 +113,7 @@ impl<S: Storage> Agent<S> {
         (search.base, search.goal, search.annotations) = (environment.0, goal, annotations);
         self.terms.trail.boundary = environment.0;
         self.furthest = 0;
-        self.show_test(host);
+        self.show_mind(host);
         Ok(Flow::Go)
     }
 

@@ -100,6 +100,7 @@ impl<S: Storage> Agent<S> {
                 }
                 _ => self.wake(monitor),
             }
+            self.show_mind(host);
         }
         Ok(())
     }

@@ -21,9 +21,9 @@ impl<S: Storage> Agent<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn show_test(&self, host: &mut dyn Host<S>) {
+    pub(crate) fn show_mind(&self, host: &mut dyn Host<S>) {
         if self.uses(feature::FOLLOWED) {
-            host.testing(self);
+            host.glimpse(self);
         }
     }
 

@@ -15,6 +15,7 @@ impl<S: Storage> Agent<S> {
     #[inline(always)]
     pub(super) fn sense(&mut self, host: &mut dyn Host<S>) -> Result<bool> {
         if self.uses_scopes() && self.scope_has_ended {
+            self.show_mind(host);
             self.drop_orphans(host)?;
         }
         if !self.roots.agenda.percepts.is_empty() || self.has_mail() || self.has_news() {
@@ -34,6 +35,7 @@ impl<S: Storage> Agent<S> {
             self.cycles_ignored += 1;
             return Ok(());
         }
+        self.show_mind(host);
         if self.has_deferred() {
             self.admit_deferred();
         }
@@ -49,6 +51,7 @@ impl<S: Storage> Agent<S> {
         }
         if reaches(part::MAIL) {
             self.read_mail(host)?;
+            self.show_mind(host);
         }
         if patience > 0 {
             self.cycles_ignored = if self.has_mail() { patience } else { 0 };
@@ -95,6 +98,7 @@ impl<S: Storage> Agent<S> {
     #[inline(always)]
     pub(super) fn admit(&mut self, host: &mut dyn Host<S>) -> Result<()> {
         if reaches(part::TIMERS) && core::mem::take(&mut self.has_due_timer) {
+            self.show_mind(host);
             let now = host.now();
             self.fire_timers(host, now)?;
         }
@@ -109,6 +113,7 @@ impl<S: Storage> Agent<S> {
 
     #[inline(always)]
     pub(super) fn take_event(&mut self, host: &mut dyn Host<S>, event: Ref<Event>) -> Result<bool> {
+        self.show_mind(host);
         self.withdraw(event);
         self.take_up(self[event].intention);
         match self.begin_selection(event).and_then(|()| self.try_next_plan(host)) {
@@ -180,6 +185,7 @@ impl<S: Storage> Agent<S> {
             return Ok(false);
         }
         if !self.station(Station::Answered).is_empty() {
+            self.show_mind(host);
             self.admit_answered(host)?;
         }
         let intention = self.next_ready();

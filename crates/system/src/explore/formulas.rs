@@ -8,7 +8,7 @@ use conatus_compiler::{Birth, Mention, Vocabulary};
 use conatus_engine::image::Action;
 use conatus_engine::{Result, Word};
 use conatus_syntax::ast::{self, BinaryOp, Rule, Term, TermKind, UnaryOp};
-use conatus_syntax::{Diagnostic, Node};
+use conatus_syntax::{Diagnostic, Node, is_anonymous};
 
 use super::judging::{IS_PERCEPT, PERCEIVED, PREFIX};
 use super::{Obstacle, Space};
@@ -128,16 +128,22 @@ impl Rewriter<'_> {
     /// The text that has the host answer a built-in about an agent.
     fn ask_about(&mut self, name: &str, topic: Topic, [who, what]: [&Term; 2]) -> String {
         let serial = self.topics.len();
-        let of_deed =
-            |deed: &dyn Display, all: &str| format!("{PREFIX}{name}({who}, {all}) & .member([{who}, {deed}], {all})");
+        // The host refuses a variable that misses an action by its namespace, unless one is written.
+        let has_namespace = matches!(&what.kind, TermKind::Literal(action) if action.namespace.is_some());
+        let of_deed = |deed: &dyn Display, all: &str| {
+            let asked = if has_namespace { &"[]" } else { deed };
+            format!("{PREFIX}{name}({who}, {asked}, {all}) & .member([{who}, {deed}], {all})")
+        };
         let of_mind = |goal: &dyn Display, all: &str| {
             format!("{PREFIX}{name}({who}, {goal}, {all}Free, {all}) & .member([{who}, {all}Free], {all})")
         };
         let all = format!("ConatusAnswers{serial}");
         match (topic, &what.kind) {
             // A variable would match no action that has a namespace.
-            (Topic::Deed, _) if what.to_string() == "_" => {
-                format!("{PREFIX}{name}({who}, {all}) & .member([{who} | _], {all})")
+            (Topic::Deed, TermKind::Literal(any))
+                if is_anonymous(any.name.as_str()) && any.to_string() == any.name.as_str() =>
+            {
+                format!("{PREFIX}{name}({who}, [], {all}) & .member([{who} | _], {all})")
             }
             (Topic::Deed, TermKind::Literal(action)) => with_each_match(action, serial, of_deed),
             (Topic::Deed, _) => of_deed(&format!("({what})"), &all),

@@ -84,11 +84,11 @@ impl Watcher for Glimpses {
     fn moment(&mut self, _: &System, agent: &mut Agent, moment: Moment) {
         // These two come within a step, which is atomic.
         if !matches!(moment, Moment::Action(_) | Moment::Message { .. }) {
-            self.testing(agent);
+            self.glimpse(agent);
         }
     }
 
-    fn testing(&mut self, agent: &Agent) {
+    fn glimpse(&mut self, agent: &Agent) {
         if let Err(fault) = self.look_at(agent) {
             self.minds = Err(fault);
         }

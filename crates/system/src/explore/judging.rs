@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use conatus_compiler::{Birth, Signature};
-use conatus_engine::image::{Action, Effects, resource};
+use conatus_engine::image::{Action, Effects, Name, resource};
 use conatus_engine::{Compile, Fault, Growing, Host, Package, Parts, Report, Result, Shape, Word};
 use indexmap::IndexSet;
 
@@ -192,15 +192,7 @@ impl Study<'_> {
                     self.space.build.vocabulary.is_only_perceived(name, terms.arguments(core).len())
                 }));
             }
-            ("did", 2) => {
-                self.lesson.reads.push(Read::Part(Question::LastStep));
-                let who = terms.resolved_argument(call, 0)?;
-                let row = |(name, deed): &(String, Package)| {
-                    let row = [name_like(terms, who, name)?, terms.import(deed.parcel())?];
-                    terms.list(&row)
-                };
-                (last_step.deed.iter().map(row).collect::<Result<Vec<_>>>()?, 1)
-            }
+            ("did", 3) => (self.deeds(terms, call)?, 2),
             (attitude, 4) => {
                 let [who, goal, wanted] = [0, 1, 2].map(|index| terms.resolved_argument(call, index));
                 let (who, goal) = (who?, goal?);
@@ -217,6 +209,26 @@ impl Study<'_> {
         };
         let (rows, wanted) = (terms.list(&rows)?, terms.resolved_argument(call, last)?);
         terms.unify(wanted, rows)
+    }
+
+    /// The call is `did(Who, Action, _)`. Gives `[Who, Action]` if the last step has an action.
+    fn deeds(&mut self, terms: &mut Terms, call: Word) -> Result<Vec<Word>> {
+        self.lesson.reads.push(Read::Part(Question::LastStep));
+        let Some((name, deed)) = &self.space.catalogue.last_steps[self.state.last_step as usize].deed else {
+            return Ok(Vec::new());
+        };
+        let (who, asked) = (terms.resolved_argument(call, 0)?, terms.resolved_argument(call, 1)?);
+        let (asked, deed) = (terms.parts(asked), terms.import(deed.parcel())?);
+        let default = Name::Default.word();
+        let is_asked = who.is_variable() || terms.text_of(who) == name;
+        let is_plain = asked.core.is_variable() && asked.namespace == default;
+        if is_asked && is_plain && terms.parts(deed).namespace != default {
+            let problem =
+                "a variable in `did` would miss an action that has a namespace; write `Space::X` for all actions";
+            self.lesson.obstacle.get_or_insert(Obstacle::Formula(problem.to_owned()));
+        }
+        let row = [name_like(terms, who, name)?, deed];
+        terms.list(&row).map(|row| vec![row])
     }
 
     /// A list of all that some agent would perceive now and the world has no facts like, each once and with its source.

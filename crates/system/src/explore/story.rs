@@ -60,11 +60,11 @@ const MOST_GLIMPSES: usize = 16;
 impl Watcher for Scene {
     fn moment(&mut self, _: &System, agent: &mut Agent, moment: Moment) {
         if matches!(moment, Moment::Step(_) | Moment::Percepts) {
-            self.testing(agent);
+            self.glimpse(agent);
         }
     }
 
-    fn testing(&mut self, agent: &Agent) {
+    fn glimpse(&mut self, agent: &Agent) {
         if self.glimpses.len() < MOST_GLIMPSES {
             let beliefs = own_facts(agent.clone());
             if self.glimpses.last() != Some(&beliefs) {

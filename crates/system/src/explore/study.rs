@@ -1,6 +1,7 @@
 //! Finding out what an operation does to a state, by setting up a directed system and letting it happen there.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use conatus_engine::image::Limit;
 use conatus_engine::{Needs, Package, Result, Turn, detail};
@@ -93,9 +94,13 @@ pub(super) struct Study<'a> {
     events: Option<Arc<[Package]>>,
 }
 
+fn is_past(deadline: Option<Instant>) -> bool {
+    deadline.is_some_and(|deadline| Instant::now() > deadline)
+}
+
 impl Space {
-    /// Finds out what an expansion lacks. Many lacks can be studied at once.
-    pub fn study(&self, lack: &Lack) -> Lesson {
+    /// Finds out what an expansion lacks, unless the deadline passes first. Many lacks can be studied at once.
+    pub fn study(&self, lack: &Lack, deadline: Option<Instant>) -> Option<Lesson> {
         let (state, operation) = (&lack.state, lack.operation);
         let mut is_whole = matches!(operation, Operation::Begin | Operation::Notice(_));
         loop {
@@ -103,18 +108,19 @@ impl Space {
             let mut study = Study { space: self, state, operation, is_whole, probe, listener, lesson, events };
             let is_complete = match operation {
                 Operation::Judge(number) => study.judge(number, lack.is_deadlock).map(|()| true),
-                _ => study.try_each_choice(),
+                _ => study.try_each_choice(deadline),
             };
             match is_complete {
+                Ok(false) if is_past(deadline) => return None,
                 Ok(false) => is_whole = true,
-                Ok(true) => return Lesson { incidents: study.listener.incidents, ..study.lesson },
+                Ok(true) => return Some(Lesson { incidents: study.listener.incidents, ..study.lesson }),
                 Err(fault) => {
                     let obstacle = if let Operation::Judge(_) = operation {
                         Obstacle::of_formula(fault)
                     } else {
                         Obstacle::Fault(fault)
                     };
-                    return Lesson { obstacle: Some(obstacle), ..Lesson::default() };
+                    return Some(Lesson { obstacle: Some(obstacle), ..Lesson::default() });
                 }
             }
         }
@@ -141,8 +147,8 @@ impl Space {
 }
 
 impl Study<'_> {
-    /// Says whether the agents that took part were enough.
-    fn try_each_choice(&mut self) -> Result<bool> {
+    /// Says whether the time and the agents that took part were enough.
+    fn try_each_choice(&mut self, deadline: Option<Instant>) -> Result<bool> {
         let catalogue = &self.space.catalogue;
         let mind = self.operation.seat().and_then(|seat| catalogue.mind(self.state, seat));
         if matches!(self.operation, Operation::Turn(_)) && mind.is_some_and(|mind| mind.is_resting) {
@@ -162,6 +168,9 @@ impl Study<'_> {
         }
         let (mut choices, mut draws) = (Choices::default(), 0);
         for attempts in 1..=MOST_BRANCHES {
+            if is_past(deadline) {
+                return Ok(false);
+            }
             let Some(rest) = self.try_once(engine.clone(), choices)? else { return Ok(false) };
             choices = rest;
             draws += choices.answers().len();

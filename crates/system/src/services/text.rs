@@ -92,7 +92,14 @@ pub(super) fn puts(host: &mut TurnHost<'_>, call: &mut Call<'_>) -> Result<bool>
     if call.arity() == 2 {
         return call.conclude(|terms| terms.string(&text));
     }
-    host.print(&text, true);
+    print(host, call, &text, true)
+}
+
+fn print(host: &mut TurnHost<'_>, call: &mut Call<'_>, text: &str, ends_line: bool) -> Result<bool> {
+    if text.len() > call.terms().image().limit(Limit::TextLength) as usize {
+        return Err(Limit::TextLength.into());
+    }
+    host.print(text, ends_line);
     Ok(true)
 }
 
@@ -108,8 +115,7 @@ pub(super) fn printf(host: &mut TurnHost<'_>, call: &mut Call<'_>) -> Result<boo
         });
     }
     let text = format::format(&call.text(0)?, &values).map_err(|problem| call.complain(problem))?;
-    host.print(&text, false);
-    Ok(true)
+    print(host, call, &text, false)
 }
 
 pub(super) fn log(host: &mut TurnHost<'_>, call: &mut Call<'_>) -> Result<bool> {

@@ -9,9 +9,7 @@ use conatus_syntax::ast::{BinaryOp, List, Literal, Rule, Span, Term, TermKind};
 use indexmap::{IndexMap, IndexSet};
 
 use super::reach::{Key, Keys, Reach, key};
-use super::shapes::{
-    self, MOST_ALTERNATIVES, alternatives, assumption, compound_argument, consulted, is_belief, variables,
-};
+use super::shapes::{self, MOST_ALTERNATIVES, alternatives, assumption, compound_argument, consulted, is_belief};
 use crate::assemble::{Assembler, Pool};
 use crate::expand::Functions;
 use crate::link::Origins;
@@ -86,7 +84,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         let mut words = vec![2 * self.predicates.insert_full(key(literal)).0 as u32 + u32::from(literal.negated)];
         for argument in &literal.arguments {
             words.push(match tree::is_plain_variable(argument) {
-                true => number(variables(Node::Term(argument)).pop().unwrap_or_default(), known),
+                true => number(Node::Term(argument).occurrences().pop().unwrap_or_default(), known),
                 false => self.constant(argument),
             });
         }
@@ -166,7 +164,7 @@ impl<'a, 'b> Builder<'a, 'b> {
                 "write it as a literal or as `not` a literal, without `_` and annotations",
             );
         }
-        let (span, used) = (body.span, variables(Node::Term(&body)));
+        let (span, used) = (body.span, Node::Term(&body).variables());
         let shared: Vec<_> = known.iter().copied().filter(|name| used.contains(name)).collect();
         let head = tree::structure(UNNAMED, shared.iter().map(|&name| tree::variable(name, span)).collect(), span);
         let assembler = Assembler::new(self.pool, self.origins.of(Some(file), self.functions));

@@ -72,21 +72,8 @@ pub(super) fn is_strict(rule: &Rule, functions: &Functions) -> bool {
 /// The `L` of a conjunct `not L` that another argument can attack. In `not p(_)`, the `_` asks for no instance at all.
 pub(super) fn assumption<'a>(conjunct: &'a Term, functions: &Functions) -> Option<&'a Literal> {
     let TermKind::Unary(UnaryOp::Not, inner) = &conjunct.kind else { return None };
-    let is_anonymous = |term| tree::is_plain_variable(term) && variables(Node::Term(term)).is_empty();
+    let is_anonymous = |term| tree::is_plain_variable(term) && Node::Term(term).occurrences().is_empty();
     tree::as_literal(inner).filter(|it| is_plain(it, functions) && !it.arguments.iter().any(is_anonymous))
-}
-
-/// The named variables of a tree, each as often as it occurs.
-pub(super) fn variables(node: Node<'_>) -> Vec<&str> {
-    let mut names = Vec::new();
-    node.walk(&mut |node| {
-        if let Node::Literal(literal) = node {
-            names.extend(
-                Some(literal.name.as_str()).filter(|it| tree::functor(literal).is_none() && !tree::is_anonymous(it)),
-            );
-        }
-    });
-    names
 }
 
 /// The literals that a formula may ask the belief base for.

@@ -150,3 +150,20 @@ fn a_number_that_goes_to_an_anonymous_variable_leaves_a_loop_finite() {
         assert_eq!(verdict(&on(&[&agent], "", &["verify", "-q", "A[] not deadlock"])), "holds", "{call}");
     }
 }
+
+#[test]
+fn a_query_sees_each_mind_between_a_step_and_a_message_and_between_two_messages() {
+    let long = ".count(.range(_, 1, 35000), _)";
+    for (told, receiver, seen) in [
+        (["x", "y"], format!("!g. +!g <- {long}."), "believes(b, x & not y)"),
+        (["open", "~open"], format!("{{ revise(oldest) }} !g. +!g <- {long}."), "believes(b, open)"),
+        (["z", "p"], format!("p. !g. +!g <- {long}; -p; .print(removed)."), "not believes(b, p)"),
+    ] {
+        let sender = format!("!g. +!g <- .wait(1); .send(b, tell, {}); .send(b, tell, {}).", told[0], told[1]);
+        assert_eq!(
+            verdict(&on(&[&sender, &receiver], "", &["verify", "-q", &format!("A<> {seen}")])),
+            "holds",
+            "{seen}"
+        );
+    }
+}

@@ -197,3 +197,18 @@ fn a_message_or_an_agent_without_room_is_an_overflow() {
         assert_eq!(verdict(&on(&agents, "", &["verify", "-q", "A[] not overflow"])), "holds");
     }
 }
+
+#[test]
+fn a_formatted_line_has_the_limit_of_any_other() {
+    for step in [r#".printf("%s %s", S, S)"#, r##".puts("#{S} #{S}")"##] {
+        let agent = format!(r#"!g. +!g <- S = "twenty bytes of text"; {step}."#);
+        let outcome = on(&[&agent], "", &["run", "--limit", "text-length=30"]);
+        assert!(outcome.stdout.is_empty() && outcome.stderr.contains("text-length"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn the_time_limit_ends_a_step_with_many_outcomes() {
+    let agent = ["!g. +!g <- .findall(X, .range(X, 1, 90000), L); .choose(C, L); +picked(C)."];
+    assert_eq!(verdict(&on(&agent, "", &["verify", "--max-time", "1", "-q", "A[] not deadlock"])), "unknown");
+}

@@ -92,3 +92,11 @@ fn perceiving_a_choice_is_a_move() {
         assert_eq!(verdict(&on(&agents, world, &["verify", "--fairness", fairness, "-q", "A<> gone"])), expected);
     }
 }
+
+#[test]
+fn a_percept_is_personal_if_a_variable_may_stand_for_my_name() {
+    for condition in ["who(F) & not not F", "who(F) & .count(F, 1)"] {
+        let world = format!("who(.my_name(a)). percept mine : {condition}. {SAY}");
+        assert_says(&["+mine <- say(mine)."], &world, "mine");
+    }
+}

@@ -51,3 +51,60 @@ fn a_sub_plan_binds_no_variable_of_another_intention() {
     assert_says(&[signalled], SAY, "both");
     assert_says(&["!g. +!g : Y = f(_) <- !sub; say(Y). { +!sub <- Y = f(1). }"], SAY, "f(1)");
 }
+
+#[test]
+fn a_variable_that_stands_as_a_namespace_is_passed_on_like_any_other() {
+    let agent = ["home::owner(ann). work::owner(bob)."];
+    for (query, expected) in [
+        ("A[] believes(a, N::owner(ann)) & N == home", "holds"),
+        ("A[] believes(a, N::owner(ann)) & believes(a, N::owner(bob))", "fails"),
+        ("A[] believes(a, N::owner(ann) & not not N == home)", "holds"),
+    ] {
+        assert_eq!(verdict(&on(&agent, "", &["verify", "-q", query])), expected, "{query}");
+    }
+    let world = "hall::heat(20). oven::heat(90). event read : not shown(_) & In::heat(90) <- ?In::heat(T); +shown(T).";
+    assert_eq!(verdict(&on(&agent, world, &["verify", "-q", "ltl [] not shown(20)"])), "holds");
+    assert_eq!(verdict(&on(&agent, world, &["verify", "-q", "E<> shown(90)"])), "holds");
+    for (test, expected) in
+        [("R::smoke", "[oven]"), ("not R::smoke", "[hall]"), (r##".puts("#{R}", "hall")"##, "[hall]")]
+    {
+        let agent = format!(
+            "room(oven). room(hall). oven::smoke. d(R) -< room(R) & {test}. !g. +!g <- .findall(R, d(R), All); say(All)."
+        );
+        assert_says(&[&agent], SAY, expected);
+    }
+}
+
+#[test]
+fn no_variable_in_did_misses_an_action_in_silence() {
+    let ask = |formula| {
+        on(&["!g. +!g <- arm::fire[hard]."], "action arm::fire.", &["verify", "-q", &format!("A[] not ({formula})")])
+    };
+    assert_eq!(verdict(&ask("did(a, _Action)")), "fails");
+    assert_eq!(verdict(&ask("did(a, default::X)")), "holds");
+    for formula in ["did(a, _1)", "did(a, X[hard])", "did(a, _[hard])", "Y = X & did(a, Y)"] {
+        let outcome = ask(formula);
+        assert!(outcome.status == 2 && outcome.stderr.contains("namespace"), "{formula} {outcome:?}");
+    }
+}
+
+#[test]
+fn a_variable_of_a_gathered_formula_has_no_value_after_it() {
+    for goal in [".findall(X, p(X), L)", ".count(p(X), N)", ".eval(true, p(X))", "believes(a, not not p(X))"] {
+        let outcome = on(&["p(1)."], "p(1).", &["verify", "-q", &format!("A[] {goal} & X > 5")]);
+        assert!(outcome.status == 2 && outcome.stderr.contains("`X` is compared"), "{goal} {outcome:?}");
+    }
+}
+
+#[test]
+fn a_term_that_is_yet_to_be_put_together_shows_whether_it_is_shared() {
+    for (part, value) in [("V[a]", "p[X]"), ("~V", "p[X, a]"), ("n::V", "p[X, a]")] {
+        let agent = format!(
+            "!g. +!g <- !make(V, A, B); .wait(1); V = {value}; A = B; .eval(R, .ground(X)); say(R).
+            +!make(V, A, B) <- A = f({part}); .choose(C, [1, 2]); if (C == 1) {{ B = A }} else {{ B = f({part}) }}."
+        );
+        for query in ["E<> said(true)", "E<> said(false)"] {
+            assert_eq!(verdict(&on(&[&agent], SAY, &["verify", "-q", query])), "holds", "{part} {query}");
+        }
+    }
+}

@@ -157,7 +157,7 @@ impl<'a, S: Storage> Encoder<'a, S> {
             Some(
                 kind @ (Kind::Atom | Kind::Real | Kind::Cons | Kind::Structure | Kind::Expression | Kind::Literal),
             ) if !self.keeps(detail::SHARING) => {
-                self.shows_sharing |= kind == Kind::Literal && self.may_have_variable(terms.parts(word).annotations);
+                self.shows_sharing |= kind == Kind::Expression || (kind == Kind::Literal && self.is_unsettled(word));
                 self.write_object(word, terms.heap.fields(word));
             }
             Some(kind) => {
@@ -168,6 +168,13 @@ impl<'a, S: Storage> Encoder<'a, S> {
                 }
             }
         }
+    }
+
+    /// Whether a literal is yet to be put together, or may come to have a variable in an annotation. Unification passes
+    /// over a term that both sides share, and so neither fails nor binds there as it may with a copy.
+    fn is_unsettled(&self, literal: Word) -> bool {
+        let &[core, namespace, annotations, ..] = self.agent.terms.heap.fields(literal) else { return true };
+        core.is_variable() || namespace.is_variable() || self.may_have_variable(annotations)
     }
 
     /// Whether a term has a variable that is or could become free, or is too large to tell quickly.
