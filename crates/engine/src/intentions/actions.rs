@@ -276,6 +276,10 @@ impl<S: Storage> Agent<S> {
             if !fits && self.terms.functor(asked) == Action::Ask.word() {
                 return self.fail_step(host, Cause::False);
             }
+            // An argument may have changed meanwhile, as a set does, and must not keep the others from their values.
+            for index in 0..if fits { 0 } else { self.terms.arity(asked).min(self.terms.arity(done)) } {
+                self.terms.attempt(|terms| terms.unify(terms.argument(asked, index), terms.argument(done, index)))?;
+            }
         }
         self.announce_frame(self.top(), Name::Executing, None)?;
         self.end_step(self.step_after(self.top())).map(drop)

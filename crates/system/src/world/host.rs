@@ -118,7 +118,13 @@ impl Host<Growing> for WorldHost {
         }
         let has_answer = verdict == Verdict::Done && !terms.arguments(terms.core(action)).is_empty();
         let answer = has_answer.then(|| terms.export(action, |_, parcel| Package::new(parcel))).transpose();
-        let answer = answer.inspect_err(|_| _ = self.refuse(Unexplorable::Action)).unwrap_or_default();
+        let (verdict, reason, answer) = match answer {
+            Ok(answer) => (verdict, reason, answer),
+            Err(_) => {
+                _ = self.refuse(Unexplorable::Action);
+                (Verdict::Failed, "the action was done, but its answer is too large, or is cyclic".to_owned(), None)
+            }
+        };
         self.news.push(News::Ended { actor: terms.text_of(actor).to_owned(), id, verdict, reason, answer });
     }
 

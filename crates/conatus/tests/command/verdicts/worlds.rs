@@ -216,3 +216,11 @@ fn a_start_that_fails_names_the_belief_and_the_cause() {
         assert!(refusal.contains(&format!("{cause}, in `{belief}`")), "{refusal}");
     }
 }
+
+#[test]
+fn an_action_binds_its_free_arguments_or_fails() {
+    let world = format!("action t(S, N) <- .set.add(S, 1); N = 5. action cyclic(X) <- X = f(X). {SAY}");
+    assert_says(&["!g. +!g <- .set.create(S); t(S, N); say(N)."], &world, "5");
+    let outcome = on(&["!g. +!g <- cyclic(_); say(bound). -!g <- say(failed)."], &world, &["run"]);
+    assert_eq!(outcome.stdout, "[world] failed\n");
+}
