@@ -2,7 +2,7 @@
 
 use conatus_compiler::{DebugTable, Location};
 use conatus_engine::image::{Limit, Name, Trigger};
-use conatus_engine::{Place, Report, Style, Word};
+use conatus_engine::{Fault, Place, Report, Style, Word};
 
 use crate::Terms;
 
@@ -137,7 +137,12 @@ impl IncidentBuilder {
         let kind = match report {
             Report::Failure { error, message, limit } => IncidentKind::Failure {
                 error: show(terms, error, Style::Text),
-                message: show(terms, message, Style::Text),
+                message: match limit {
+                    Some(limit) if message == Word::NO_TEXT => {
+                        format!("{} (the {} limit)", Fault::Limit(limit).message(), limit.name())
+                    }
+                    _ => show(terms, message, Style::Text),
+                },
                 limit,
             },
             Report::Warning { message, place } => {

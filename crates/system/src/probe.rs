@@ -25,6 +25,8 @@ pub enum Unexplorable {
     WorldRules,
     /// A world keeps or reads state that is not among its facts.
     WorldState,
+    /// A world has no room even to fail an action.
+    WorldStuck,
     /// The term of an action is cyclic, or past a limit.
     Action,
     /// An initial belief or goal rests on what agents share, and so on who starts first.

@@ -58,6 +58,9 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                     "has the world keep or read something other than plain facts",
                     "keep what the world remembers in facts, with lists in place of sets, maps and queues",
                 ),
+                Unexplorable::WorldStuck => {
+                    ("leaves the world no room even to fail an action", "raise the limit that a run reports")
+                }
                 Unexplorable::Action => (
                     "has an action whose term is cyclic, too deep or too large",
                     "give the action smaller arguments, or raise the limit that they pass",
@@ -77,7 +80,9 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                     ("changes the rules of the world", "keep the rule, and give it a fact as a condition")
                 }
             };
-            let subject = spot.map_or_else(|| "the query".to_owned(), |spot| incidents::place(&spot, sources));
+            let unplaced =
+                if matches!(cause, Unexplorable::Action | Unexplorable::WorldStuck) { "some run" } else { "the query" };
+            let subject = spot.map_or_else(|| unplaced.to_owned(), |spot| incidents::place(&spot, sources));
             format!("cannot explore every run: {subject} {deed}\nhelp: {hint}")
         }
         Obstacle::Choices(agent) => format!(

@@ -249,7 +249,7 @@ impl<S: Storage> Agent<S> {
         let last = self.terms.arguments(self.terms.core(subject)).last().copied();
         match last.map_or(Ok(false), |last| self.terms.attempt(|terms| terms.unify(last, value)))? {
             true => Ok(Name::True.word()),
-            false => self.terms.string("its result does not unify with its last argument"),
+            false => Ok(self.terms.plain_message("its result does not unify with its last argument")),
         }
     }
 
@@ -264,7 +264,7 @@ impl<S: Storage> Agent<S> {
         };
         if has_failed {
             let (message, extra) = match reaches(part::EXPLANATIONS) && result == Name::NoEnvironment.word() {
-                true => (self.terms.string("no environment configured!")?, self.terms.list(&[result])?),
+                true => (self.terms.plain_message("no environment configured!"), self.terms.list(&[result])?),
                 false => (result, Word::NIL),
             };
             self[intention].flags &= !Intention::REFUSED;

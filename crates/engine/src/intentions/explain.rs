@@ -146,7 +146,7 @@ impl<S: Storage> Agent<S> {
     }
 
     fn warn_at(&mut self, host: &mut dyn Host<S>, fault: Fault, place: Place) -> Result<()> {
-        let message = self.fault_message(fault)?;
+        let message = self.fault_message(fault);
         host.report(&mut self.terms, Report::Warning { message, place });
         host.report(&mut self.terms, Report::End);
         Ok(())

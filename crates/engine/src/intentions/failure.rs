@@ -228,13 +228,13 @@ impl<S: Storage> Agent<S> {
         Ok(())
     }
 
-    /// The message of a fault, as a string.
-    pub fn fault_message(&mut self, fault: Fault) -> Result<Word> {
+    /// The message of a fault, as a string. It is empty if there is no room.
+    pub fn fault_message(&mut self, fault: Fault) -> Word {
         if !reaches(part::REFLECTION) {
-            return Ok(Word::NO_TEXT);
+            return Word::NO_TEXT;
         }
         if fault == Fault::Complaint {
-            return Ok(core::mem::take(&mut self.terms.complaint));
+            return core::mem::take(&mut self.terms.complaint);
         }
         let action = self.faulty_action.take().filter(|_| reaches(part::EXPLANATIONS)).map(Action::declaration);
         let message = self.terms.compose_string(|terms| {
@@ -251,7 +251,7 @@ impl<S: Storage> Agent<S> {
                 _ => Ok(()),
             }
         });
-        message.or_else(|_| self.terms.string(fault.message()))
+        message.unwrap_or_else(|_| self.terms.plain_message(fault.message()))
     }
 
     fn describe(&mut self, cause: Cause, event: Option<(Trigger, Subject)>) -> Result<Failure> {
@@ -287,7 +287,7 @@ impl<S: Storage> Agent<S> {
                 return Ok(Failure { error, message, limit: None, annotations: Word::NIL });
             }
             Cause::Given(error, message, extra) => (error, message, extra),
-            Cause::Fault(fault) => (fault.error(), self.fault_message(fault)?, Word::NIL),
+            Cause::Fault(fault) => (fault.error(), self.fault_message(fault), Word::NIL),
             Cause::False | Cause::NoPlan => {
                 let error = match event {
                     Some((Trigger::Action, _)) => Name::ActionFailed,

@@ -83,10 +83,11 @@ impl Obstacle {
     pub const MOST_DRAWS: usize = study::MOST_DRAWS;
 
     fn of_formula_in(engine: &mut Agent, fault: Fault) -> Self {
-        match engine.fault_message(fault) {
-            Ok(text) if fault == Fault::Complaint => Obstacle::Formula(engine.terms().text_of(text).to_owned()),
-            _ => Obstacle::of_formula(fault),
+        if fault != Fault::Complaint {
+            return Obstacle::of_formula(fault);
         }
+        let text = engine.fault_message(fault);
+        Obstacle::Formula(engine.terms().text_of(text).to_owned())
     }
 
     fn of_formula(fault: Fault) -> Self {

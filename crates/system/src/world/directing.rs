@@ -12,7 +12,7 @@ impl World {
     /// The same world with another probe and engine, and no agents.
     pub(crate) fn recast(&self, probe: Probe, agent: Agent) -> World {
         let host = super::WorldHost { probe: Some(probe), news: Vec::new(), ..self.host.clone() };
-        World { agent: Box::new(agent), host, members: Default::default(), shared: self.shared.clone() }
+        World { agent: Box::new(agent), host, members: Default::default(), shared: self.shared.clone(), stuck: None }
     }
 
     /// The instance of the engine that has the facts, and the actions under way.

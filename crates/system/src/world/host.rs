@@ -40,7 +40,7 @@ pub(super) struct WorldHost {
 }
 
 impl WorldHost {
-    fn refuse(&self, cause: Unexplorable) -> Result<()> {
+    pub(super) fn refuse(&self, cause: Unexplorable) -> Result<()> {
         self.probe.as_ref().map_or(Ok(()), |probe| Err(probe.refuse(cause)))
     }
 

@@ -73,6 +73,8 @@ pub(crate) struct World {
     members: BTreeMap<Seat, Member>,
     /// For each percept clause, its answers if they are the same for all agents.
     shared: Vec<Option<Answers>>,
+    /// Why it had no room even to fail an action. Its engine may then have no further turn.
+    stuck: Option<Fault>,
 }
 
 impl World {
@@ -101,8 +103,13 @@ impl World {
             script: None,
             probe,
         };
-        let mut world =
-            World { agent, host, members: BTreeMap::new(), shared: vec![None; shape.personal_percepts.len()] };
+        let mut world = World {
+            agent,
+            host,
+            members: BTreeMap::new(),
+            shared: vec![None; shape.personal_percepts.len()],
+            stuck: None,
+        };
         world.run(0)?;
         if let Some(probe) = world.host.probe.as_ref().filter(|probe| probe.notes().choices.asked() > 0) {
             probe.refuse(Unexplorable::ChoiceAtStart);
@@ -117,9 +124,10 @@ impl World {
     /// Reports a fault that no action can answer for.
     fn note(&mut self, fault: Fault) {
         let message = self.agent.fault_message(fault);
+        let message = self.agent.terms().text_of(message);
         let limit = if let Fault::Limit(limit) = fault { Some(limit) } else { None };
         let kind = crate::IncidentKind::World {
-            message: message.map_or(fault.message(), |text| self.agent.terms().text_of(text)).to_owned(),
+            message: if message.is_empty() { fault.message() } else { message }.to_owned(),
             limit,
         };
         self.host.news.push(News::Incident(Incident { agent: NAME.to_owned(), kind, stack: Vec::new() }));
@@ -154,6 +162,14 @@ impl World {
     }
 
     fn work(&mut self, now: u64) -> Result<()> {
+        self.stuck.map_or(Ok(()), Err)?;
+        self.work_until_idle(now).inspect_err(|&fault| {
+            self.stuck = Some(fault);
+            _ = self.host.refuse(Unexplorable::WorldStuck);
+        })
+    }
+
+    fn work_until_idle(&mut self, now: u64) -> Result<()> {
         self.host.now = now;
         let image = self.agent.terms().image();
         let (most, mut turns) = (image.limit(Limit::Work).div_ceil(image.section(Section::Fuel)), 0);

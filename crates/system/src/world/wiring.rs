@@ -10,9 +10,12 @@ use crate::observer::{Line, Observer};
 use crate::probe::{Fate, Probe};
 use crate::roster::Seat;
 use crate::schedule::Alarm;
-use crate::system::System;
+use crate::system::{Ending, System};
 use crate::traces::Script;
 use crate::{Agent, Terms};
+
+/// The exit status of a run whose world cannot go on. It is that of any other limit.
+const STUCK_STATUS: u8 = 3;
 
 impl World {
     /// Reports the fault, if there is one.
@@ -146,6 +149,7 @@ impl System {
     pub(crate) fn hear_world(&mut self, observer: &mut dyn Observer) {
         let Some(world) = &mut self.world else { return };
         let (news, deadline) = (world.take_news(), world.next_deadline());
+        self.ending = self.ending.or(world.stuck.map(|_| Ending::Stopped { status: STUCK_STATUS }));
         self.schedule.set_world_alarm(deadline);
         for news in news {
             match news {

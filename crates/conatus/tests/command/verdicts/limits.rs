@@ -212,3 +212,14 @@ fn the_time_limit_ends_a_step_with_many_outcomes() {
     let agent = ["!g. +!g <- .findall(X, .range(X, 1, 90000), L); .choose(C, L); +picked(C)."];
     assert_eq!(verdict(&on(&agent, "", &["verify", "--max-time", "1", "-q", "A[] not deadlock"])), "unknown");
 }
+
+#[test]
+fn a_failure_is_handled_even_if_its_message_does_not_fit() {
+    let long = r#".concat("a string of twenty-five..", "and another twenty-five..", _)"#;
+    let world = format!("loop :- loop & loop. action deep <- ?loop. action long <- {long}. {SAY}");
+    for (step, limit) in [("deep", "text-length=20"), ("long", "text-length=48"), ("?loop", "text-length=20")] {
+        let agent = format!("loop :- loop & loop. !g. +!g <- {step}. -!g <- say(ok).");
+        assert_eq!(on(&[&agent], &world, &["run", "--limit", limit]).stdout, "[world] ok\n", "{step}");
+        assert_eq!(verdict(&on(&[&agent], &world, &["verify", "--limit", limit, "-q", "A<> said(ok)"])), "holds");
+    }
+}
