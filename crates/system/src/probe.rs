@@ -27,6 +27,8 @@ pub enum Unexplorable {
     WorldState,
     /// A world has no room even to fail an action.
     WorldStuck,
+    /// A fact of a world is too large to be copied within the limits.
+    Fact,
     /// The term of an action is cyclic, or past a limit.
     Action,
     /// An initial belief or goal rests on what agents share, and so on who starts first.

@@ -61,6 +61,10 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                 Unexplorable::WorldStuck => {
                     ("leaves the world no room even to fail an action", "raise the limit that a run reports")
                 }
+                Unexplorable::Fact => (
+                    "changes a fact that is too large for a search to copy",
+                    "raise `--limit stack`, `term-size` or `term-depth`",
+                ),
                 Unexplorable::Action => (
                     "has an action whose term is cyclic, too deep or too large",
                     "give the action smaller arguments, or raise the limit that they pass",

@@ -49,6 +49,18 @@ impl<S: Storage> Agent<S> {
         Ok(())
     }
 
+    /// Lets go of what the present environment has gathered so far. Its plan has failed, but stays while that is handled.
+    pub(crate) fn abandon_gatherings(&mut self) {
+        let environment = self.roots.search.environment;
+        for field in
+            Environment::field(0)..if environment.is_some() { self.terms.heap.length(environment.0) } else { 0 }
+        {
+            if self.terms.heap.is(self.terms.heap.field(environment.0, field), Kind::Table) {
+                self.terms.heap.set_field(environment.0, field, Word::NULL);
+            }
+        }
+    }
+
     /// Enters the image's rule for a connective, a relation or an action that takes a formula, if `core` is one.
     pub(crate) fn enter_solver(&mut self, core: Word) -> Option<Result<Flow>> {
         let solver = self.terms.image().solver(self.terms.functor(core))?;

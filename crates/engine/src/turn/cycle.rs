@@ -4,7 +4,7 @@ use super::interpreter::Stop;
 use crate::agent::{Agent, Phase, Sleep};
 use crate::fault::{Fault, Result};
 use crate::host::Host;
-use crate::image::{Limit, Name, OTHER_PREDICATE, Program, Trigger, Word, feature, option};
+use crate::image::{Limit, Name, OTHER_PREDICATE, Op, Program, Trigger, Word, feature, option};
 use crate::intentions::{Cause, Ending, Event, Frame, Monitor, Settling, Station};
 use crate::queries::Flow;
 use crate::storage::{Ref, Storage};
@@ -234,6 +234,9 @@ impl<S: Storage> Agent<S> {
         self.cut_since(self[self.top()].environment.0);
         self.return_to_fail(self.top());
         if let Cause::Fault(fault) = cause {
+            if REACH.has_op(Op::Open) {
+                self.abandon_gatherings();
+            }
             self.make_room_to_fail(fault)?;
         }
         self.fail_step(host, cause)

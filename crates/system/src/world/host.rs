@@ -165,13 +165,18 @@ impl Host<Growing> for WorldHost {
 
     fn changed(&mut self, terms: &mut Terms, fact: Parts) {
         self.dependencies.concerned(terms, fact.core, &mut self.concerned);
-        if let Some(probe) = &self.probe {
-            if terms.holds_collection(fact.core) != Ok(false) || terms.holds_collection(fact.annotations) != Ok(false) {
-                probe.refuse(Unexplorable::WorldState);
+        let Some(probe) = &self.probe else { return };
+        let mut pack = || -> Result<Option<Package>> {
+            if terms.holds_collection(fact.core)? || terms.holds_collection(fact.annotations)? {
+                return Ok(None);
             }
-            let bare = terms.literal(Parts { annotations: Word::NIL, ..fact });
-            let bare = bare.and_then(|bare| terms.export(bare, |_, parcel| Package::new(parcel)));
-            probe.notes().changed_facts.extend(bare);
+            let bare = terms.literal(Parts { annotations: Word::NIL, ..fact })?;
+            terms.export(bare, |_, parcel| Some(Package::new(parcel)))
+        };
+        match pack() {
+            Ok(Some(bare)) => probe.notes().changed_facts.push(bare),
+            Ok(None) => _ = probe.refuse(Unexplorable::WorldState),
+            Err(_) => _ = probe.refuse(Unexplorable::Fact),
         }
     }
 

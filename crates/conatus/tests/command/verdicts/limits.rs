@@ -223,3 +223,9 @@ fn a_failure_is_handled_even_if_its_message_does_not_fit() {
         assert_eq!(verdict(&on(&[&agent], &world, &["verify", "--limit", limit, "-q", "A<> said(ok)"])), "holds");
     }
 }
+
+#[test]
+fn a_handler_has_the_room_that_a_failed_gathering_took() {
+    let agent = "!g. +!g <- .findall(f(I), .range(I, 1, 5000), _). -!g <- say(handled).";
+    assert_eq!(on(&[agent], SAY, &["run", "--limit", "memory=10000"]).stdout, "[world] handled\n");
+}
