@@ -37,6 +37,8 @@ use crate::target::{part, reaches};
 /// A comparison of so many nodes stays within the default limits, even if each stands for a term that a search has
 /// encoded without [`detail::SHARING`].
 const SHORT_WALK: u32 = 256;
+/// The same of so many walks within each other, as annotations make them.
+const SHALLOW_WALK: u32 = 32;
 
 /// The terms of one agent.
 #[derive(Clone)]
@@ -236,7 +238,7 @@ impl<S: Storage> Terms<S> {
     #[inline]
     fn walk_both<T>(&mut self, operation: impl FnOnce(&mut Self, usize) -> Result<T>) -> Result<T> {
         let result = self.walk(operation);
-        if self.image().limit(Limit::TermSize) - self.effort_left > SHORT_WALK {
+        if self.image().limit(Limit::TermSize) - self.effort_left > SHORT_WALK || self.nesting > SHALLOW_WALK {
             self.heap.note_read(detail::SHARING);
         }
         result

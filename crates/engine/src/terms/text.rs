@@ -143,7 +143,10 @@ impl<S: Storage> Terms<S> {
         // No identifier is four times as long as another.
         if cfg!(feature = "alloc") && self.spelling_of(text).len() <= self.image().limit(Limit::TextLength) as usize / 4
         {
-            self.heap.set_details_read(details);
+            // The name of a variable has any length, so a low limit can tell.
+            let is_low = self.image().limit(Limit::TextLength) < Limit::TextLength.default_value();
+            let told = if is_low { self.heap.details_read() & detail::VARIABLE_ORDER } else { 0 };
+            self.heap.set_details_read(details | told);
         }
         Ok(text)
     }

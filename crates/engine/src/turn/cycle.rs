@@ -147,6 +147,16 @@ impl<S: Storage> Agent<S> {
 
     #[cold]
     fn abort_selection(&mut self, host: &mut dyn Host<S>, fault: Fault) -> Result<()> {
+        let owner = if reaches(part::BRANCHES) { self[self.roots.selection.event].intention } else { Ref::NONE };
+        if owner.is_some() && self[owner].is_at(Station::Gone) {
+            // The fault came while the event's failure climbed out of its branch, so the parent must answer for it.
+            self.put_aside();
+            self.take_up(owner);
+            self.abort_step(host, Cause::Fault(fault))?;
+            self.put_aside();
+            self.phase = Phase::Act;
+            return Ok(());
+        }
         let intention = self.roots.agenda.current;
         let top = if intention.is_some() { self[intention].top } else { Ref::NONE };
         self.set_choice(self.roots.search.floor);

@@ -173,6 +173,24 @@ const VOCABULARIES: &[[&[&str]; 3]] = &[
             "for (w(k(0), X) & X < 20) { c(X); +>w(k(0), X + 3) }",
         ],
     ],
+    [
+        &["+!g"],
+        &["q[A]", "p[A] & A \\== x"],
+        &["+p[x, y]", "+q[x, y]", "for (q[A]) { c(A) }", "for (B[x]) { c(B) }", "for (N::p[A]) { c(N, A) }"],
+    ],
+    [
+        &["+!g"],
+        &["q"],
+        &["-+n(0)", "-+n(2)", "preserve (n(X) & 4 div X > 1) { a; !h }", ".wait(n(X) & 4 div X > 1, 3, _)"],
+    ],
+    [
+        &["+!g"],
+        &["q"],
+        &[
+            ".set.add_all(S, [f(_), f(2)]); .member(f(1), S); .member(f(3), S); c(.length(S))",
+            ".map.put(M, k(_), 1); .map.key(M, K); .map.remove(M, K, V); c(V)",
+        ],
+    ],
 ];
 const PREAMBLES: &[&str] = &[
     "",
@@ -215,6 +233,17 @@ fn check(source: &str, trial: Trial<'_>) -> Result<u32, TestCaseError> {
 
 fn lively(seed: u64, has_late_actions: bool) -> Scene {
     Scene { seed, is_lively: true, has_late_actions, ..Scene::default() }
+}
+
+#[test]
+fn memory_may_run_out_while_a_failure_leaves_a_branch() {
+    let source = "!g. !h. +!g : not p <- !!h; achieve p. -!h <- a. +!h <- maintain (p) { a; b }.";
+    for heap in 250..600 {
+        let scene = lively(9_889_488_606_406_043_897, false);
+        let trial = Trial { scene, slots: [8, 4, 5], stores: Stores::Heap(heap), ..Trial::default() };
+        let ([_, actual], _) = compare(Path::new("main.asl"), Arc::new(Source(source.to_owned())), trial).unwrap();
+        assert!(!actual.is_empty(), "{heap}");
+    }
 }
 
 proptest! {

@@ -51,7 +51,8 @@ impl Study<'_> {
 
     pub(super) fn read_world(&mut self, system: &mut System, before: &mut Agent, draft: &mut Draft) -> Result<()> {
         let Some(world) = &mut system.world else { return Ok(()) };
-        self.note_read(world.engine().terms().take_details_read() & detail::MEMOS);
+        // The name of a variable in an action can tell the order of its agent's variables.
+        self.note_read(world.engine().terms().take_details_read() & (detail::MEMOS | detail::VARIABLE_ORDER));
         let changed: indexmap::IndexSet<_> = draft.notes.changed_facts.drain(..).collect();
         for bare in changed {
             let [old, new] = [&mut *before, world.engine()].map(|engine| stored_fact(engine, &bare));

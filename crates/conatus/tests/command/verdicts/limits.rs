@@ -229,3 +229,13 @@ fn a_handler_has_the_room_that_a_failed_gathering_took() {
     let agent = "!g. +!g <- .findall(f(I), .range(I, 1, 5000), _). -!g <- say(handled).";
     assert_eq!(on(&[agent], SAY, &["run", "--limit", "memory=10000"]).stdout, "[world] handled\n");
 }
+
+#[test]
+fn the_nesting_limit_tells_a_shared_term_from_a_copy() {
+    let agent = ["wrap(0, A, A). wrap(N, A, f[T]) :- N > 0 & wrap(N - 1, A, T).
+        !g. +!g <- !pair(A, B); .wait(1); ?wrap(199, A, P); ?wrap(199, B, Q); P = Q; say(same). -!g <- say(limit).
+        +!pair(A, A) : .choose(1, [1, 2]) <- ?wrap(2, z, A). +!pair(A, B) <- ?wrap(2, z, A); ?wrap(2, z, B)."];
+    for query in ["E<> said(same)", "E<> said(limit)"] {
+        assert_eq!(verdict(&on(&agent, SAY, &["verify", "-q", query])), "holds", "{query}");
+    }
+}

@@ -108,3 +108,20 @@ fn a_term_that_is_yet_to_be_put_together_shows_whether_it_is_shared() {
         }
     }
 }
+
+#[test]
+fn the_name_that_survives_a_unification_shows_in_a_world_and_at_a_limit() {
+    let long = "Q".repeat(70);
+    let world = format!("action name(Term, Text) <- .term2string(Term, Text). {SAY}");
+    let by_world = r#"name(A, Text); Text = "f(P)""#;
+    for (test, limit) in [(by_world, "text-length=1000"), (".print(A)", "text-length=60")] {
+        let agent = format!(
+            "!g. +!g <- !make(A, B); .wait(1); A = B; {test}; say(p). -!g <- say(q).
+            +!make(A, B) : .choose(1, [1, 2]) <- !p(A); !q(B). +!make(A, B) <- !q(B); !p(A). +!p(f(P)). +!q(f({long}))."
+        );
+        for query in ["E<> said(p)", "E<> said(q)"] {
+            let outcome = on(&[&agent], &world, &["verify", "--limit", limit, "-q", query]);
+            assert_eq!(verdict(&outcome), "holds", "{test} {query}");
+        }
+    }
+}
