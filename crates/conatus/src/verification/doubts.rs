@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use conatus_compiler::{Build, Mention, Names, nearest_spelling};
-use conatus_engine::image::Usage;
+use conatus_engine::image::{Action, Usage};
 use conatus_syntax::ast::BinaryOp::{Greater, GreaterOrEqual, Less, LessOrEqual};
 use conatus_syntax::ast::{Literal, Term, TermKind};
 use conatus_syntax::query::Query;
@@ -134,7 +134,23 @@ fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
         ];
     }
     let unknown = lookups(what).into_iter().filter_map(|literal| undefined(&literal, sources, complaint));
-    unknown_agent(who, build).into_iter().chain(unknown).collect()
+    let goals = inspected_goals(what).into_iter();
+    let unknown_goals = goals.filter_map(|goal| undefined(goal, &[&names.goals], "no program has the goal"));
+    unknown_agent(who, build).into_iter().chain(unknown).chain(unknown_goals).collect()
+}
+
+/// The goals that a formula names in a call of `.intend` or its kin.
+fn inspected_goals(formula: &Term) -> Vec<&Literal> {
+    let (mut goals, askers) = (Vec::new(), [Action::Desire, Action::Intend, Action::Suspended]);
+    Node::Term(formula).walk(&mut |node| {
+        if let Node::Literal(call) = node
+            && askers.iter().any(|asker| asker.declaration().name == call.name.as_str())
+            && let Some(TermKind::Literal(goal)) = call.arguments.first().map(|goal| &goal.kind)
+        {
+            goals.extend(Some(&**goal).filter(|goal| !goal.is_open()));
+        }
+    });
+    goals
 }
 
 /// The problem with a call that the program which is asked cannot make. That is an agent within `believes`, and

@@ -56,3 +56,10 @@ fn a_query_sees_what_a_context_or_a_guard_sees() {
         );
     }
 }
+
+#[test]
+fn a_goal_that_nothing_defines_is_an_error_within_believes_too() {
+    let ask = |goal| on(&["!g. +!g <- .wait(1)."], "", &["verify", "-q", &format!("E<> believes(a, .intend({goal}))")]);
+    assert_eq!([verdict(&ask("g")), verdict(&ask("_"))], ["holds"; 2]);
+    assert!(ask("h").stderr.contains("no program has the goal `h/0`"));
+}
