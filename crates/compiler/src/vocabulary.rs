@@ -61,7 +61,8 @@ impl Names {
         self.is_open || self.known.iter().any(|(_, namespace)| namespace != "default")
     }
 
-    fn spells(&self, name: &str, arity: usize) -> bool {
+    /// Whether the project spells one of this name and arity.
+    pub fn spells(&self, name: &str, arity: usize) -> bool {
         self.known.iter().any(|(own, _)| own.name == name && own.arity == arity)
     }
 
@@ -120,9 +121,18 @@ impl Vocabulary {
     }
 
     pub(crate) fn add_world(&mut self, module: &Module) {
-        let mut own = Vocabulary::default();
-        own.add_module(module);
-        self.facts = own.beliefs;
+        let (mut mentioned, mut certain) = (Vocabulary::default(), Vocabulary::default());
+        mentioned.add_module(module);
+        for (_, belief) in &module.beliefs {
+            certain.beliefs.add(match belief {
+                Belief::Fact(fact) => fact,
+                Belief::Rule(rule) => &rule.head,
+            });
+        }
+        module.laws.iter().flat_map(|(_, law)| &law.effects).for_each(|effect| certain.add_effect(effect));
+        // What only quoted code or a condition would add may never be a fact, and so hides no percept.
+        let is_open = mentioned.beliefs.is_open || mentioned.beliefs.known != certain.beliefs.known;
+        self.facts = Names { known: certain.beliefs.known, is_open, ..mentioned.beliefs };
         self.note_idle_rules(module);
         for (_, law) in &module.laws {
             match law.kind {
@@ -131,6 +141,19 @@ impl Vocabulary {
                 LawKind::Event => {}
             }
         }
+    }
+
+    /// Takes account of an effect of a world, but not of the code that it holds as data.
+    fn add_effect(&mut self, effect: &Step) {
+        self.add_step(effect);
+        if let StepKind::Simple(_, Term { kind: TermKind::Literal(call), .. }) = &effect.kind {
+            tree::action(call).into_iter().for_each(|action| self.add_call(action, &call.arguments));
+        }
+        Node::Step(effect).for_each_child(&mut |child| {
+            if let Node::Step(inner) = child {
+                self.add_effect(inner);
+            }
+        });
     }
 
     /// Finds the predicates that have only rules, each of which needs a literal that is no fact, or is one of these.

@@ -80,8 +80,7 @@ impl Host<Growing> for Asker<'_> {
         let Some(core) = core.filter(|_| self.judge.is_some()) else { return };
         let (name, arity) = (terms.text_of(terms.functor(core)), terms.arguments(core).len());
         let names = &self.space.build.vocabulary;
-        if names.is_only_perceived(name, arity) || (topic(name, arity).is_some() && !names.facts.may_have(name, arity))
-        {
+        if names.is_only_perceived(name, arity) || (topic(name, arity).is_some() && !names.facts.spells(name, arity)) {
             self.refusal.get_or_insert_with(|| Obstacle::Indirect(format!("{name}/{arity}")));
         }
     }
@@ -245,6 +244,16 @@ impl Study<'_> {
         let mut beliefs = IndexSet::new();
         for own in percepts {
             beliefs.extend(as_beliefs(terms, &own)?);
+        }
+        if self.space.build.vocabulary.facts.is_open {
+            // Both count where any fact could be added, and one that is both counts once.
+            for belief in std::mem::take(&mut beliefs) {
+                let engine = world.engine();
+                let literal = engine.terms().import(belief.parcel())?;
+                let core = engine.terms().core(literal);
+                self.lesson.reads.push(Read::Goal(Key::of_goal(engine.terms(), Some(core))));
+                beliefs.extend(engine.fact_like(literal)?.is_none().then_some(belief));
+            }
         }
         let mut percepts = beliefs.iter().map(|belief| terms.import(belief.parcel())).collect::<Result<Vec<_>>>()?;
         percepts.retain(|&percept| {

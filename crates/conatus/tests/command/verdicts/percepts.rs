@@ -100,3 +100,20 @@ fn a_percept_is_personal_if_a_variable_may_stand_for_my_name() {
         assert_says(&["+mine <- say(mine)."], &world, "mine");
     }
 }
+
+#[test]
+fn a_percept_that_a_variable_has_made_a_fact_counts_once() {
+    let (agent, world) = (["!g. +!g <- put(item(key))."], "percept item(X). action put(Fact) <- +Fact.");
+    let query = "ltl <> (.count(item(_)) == 1) & [] (.count(item(_)) < 2)";
+    assert_eq!(verdict(&on(&agent, world, &["verify", "-q", query])), "holds");
+    let hidden = on(&agent, &format!("{world} stuck :- deadlock."), &["verify", "-q", "A[] not stuck"]);
+    assert!(hidden.status == 2 && hidden.stderr.contains("deadlock/0"), "{hidden:?}");
+}
+
+#[test]
+fn quoted_code_in_a_world_hides_no_percept() {
+    for data in ["k({+alarm}).", "k({alarm :- fire}).", "k(.asserta(alarm)).", "action x <- .print({+alarm})."] {
+        let world = format!("fire. percept alarm : fire. {data}");
+        assert_eq!(verdict(&on(&["k."], &world, &["verify", "-q", "A[] alarm"])), "holds", "{data}");
+    }
+}
