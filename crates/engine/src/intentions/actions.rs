@@ -131,7 +131,9 @@ impl<S: Storage> Agent<S> {
                 self.watch(monitor, Ref::NONE)?;
                 self.wait_for(monitor)?;
             } else {
-                self.ask_environment(host, action)?;
+                // It is a step like any other action, so the cycle ends with it.
+                self.phase = Phase::Step;
+                return self.ask_environment(host, action);
             }
         }
         self.phase = Phase::Act;

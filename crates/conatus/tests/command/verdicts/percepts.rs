@@ -117,3 +117,11 @@ fn quoted_code_in_a_world_hides_no_percept() {
         assert_eq!(verdict(&on(&["k."], &world, &["verify", "-q", "A[] alarm"])), "holds", "{data}");
     }
 }
+
+#[test]
+fn an_action_that_matches_no_clause_of_the_agent_ends_the_turn() {
+    let agent = ["action move(home) <- +home. !g. +!g <- move(cliff); .eval(R, at(cliff)); move(home); say(R)."];
+    let world = format!("action move(To) <- +at(To). percept at(X). {SAY}");
+    assert_says(&agent, &world, "true");
+    assert_eq!(verdict(&on(&agent, &world, &["verify", "-q", "A<> did(a, move(cliff))"])), "holds");
+}
