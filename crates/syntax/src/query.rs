@@ -210,7 +210,11 @@ impl Parser<'_> {
         }
         let join = if self.is_at_word("U") { Formula::Until } else { Formula::Release };
         self.position += 1;
-        let (left, right) = (self.close(left)?, self.nested(Self::until)?);
+        let operands = self.close(left).and_then(|left| Ok((left, self.nested(Self::until)?)));
+        let (left, right) = operands.map_err(|error| match error.hint {
+            None => error.with_hint("in `ltl`, `U` and `R` are operators; give a variable another name"),
+            Some(_) => error,
+        })?;
         Ok(Part::Temporal(join(Box::new([left, self.close(right)?]))))
     }
 

@@ -100,6 +100,14 @@ pub fn show(terms: &mut Terms, term: Word, style: Style) -> String {
     text.char_indices().nth(LONGEST_TERM).map_or_else(|| text.to_owned(), |(end, _)| format!("{}...", &text[..end]))
 }
 
+/// What a fault is, with the name of its limit if it has one.
+pub(crate) fn describe(fault: Fault) -> String {
+    match fault {
+        Fault::Limit(limit) => format!("{} (the {} limit)", fault.message(), limit.name()),
+        _ => fault.message().to_owned(),
+    }
+}
+
 /// A trigger as a program has it. A body that runs in place has none.
 fn show_trigger(terms: &mut Terms, trigger: Trigger, literal: Word) -> Option<String> {
     let core = terms.core(literal);
@@ -138,9 +146,7 @@ impl IncidentBuilder {
             Report::Failure { error, message, limit } => IncidentKind::Failure {
                 error: show(terms, error, Style::Text),
                 message: match limit {
-                    Some(limit) if message == Word::NO_TEXT => {
-                        format!("{} (the {} limit)", Fault::Limit(limit).message(), limit.name())
-                    }
+                    Some(limit) if message == Word::NO_TEXT => describe(limit.into()),
                     _ => show(terms, message, Style::Text),
                 },
                 limit,

@@ -20,10 +20,7 @@ impl fmt::Display for Refusal {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Refusal::Full { limit } => write!(formatter, "the mailbox is full (the --max-mail limit is {limit})"),
-            Refusal::Fault(fault @ Fault::Limit(limit)) => {
-                write!(formatter, "{} (the {} limit)", fault.message(), limit.name())
-            }
-            Refusal::Fault(fault) => formatter.write_str(fault.message()),
+            Refusal::Fault(fault) => formatter.write_str(&crate::incident::describe(fault)),
         }
     }
 }

@@ -323,13 +323,9 @@ impl System {
     /// Stops an agent that has no room to go on.
     #[cold]
     pub(crate) fn give_up_on(&mut self, seat: Seat, fault: Fault, observer: &mut dyn Observer) {
-        let message = match fault {
-            Fault::Limit(limit) => format!("{} (the {} limit)", fault.message(), limit.name()),
-            _ => fault.message().to_owned(),
-        };
         observer.report(Incident {
             agent: self.roster[seat].name.to_string(),
-            kind: IncidentKind::Stuck { message },
+            kind: IncidentKind::Stuck { message: crate::incident::describe(fault) },
             stack: Vec::new(),
         });
         self.dismiss(seat);

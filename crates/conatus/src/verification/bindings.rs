@@ -8,7 +8,7 @@ use conatus_syntax::ast::{Literal, Name, Term, TermKind, UnaryOp};
 use conatus_syntax::{Diagnostic, Node, is_anonymous};
 use conatus_system::explore::{Topic, built_in};
 
-/// The variables that may have a value.
+/// The variables that something has given a value, whichever alternatives were taken.
 type Bound<'a> = BTreeSet<&'a str>;
 
 struct Analysis<'a> {
@@ -39,7 +39,7 @@ impl<'a> Analysis<'a> {
                 let mut other = bound.clone();
                 self.formula(left, bound);
                 self.formula(right, &mut other);
-                bound.extend(other);
+                bound.retain(|name| other.contains(name));
             }
             TermKind::Binary(Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual, left, right) => {
                 [left, right].into_iter().for_each(|side| self.operand(Node::Term(side), bound));
@@ -96,7 +96,8 @@ impl<'a> Analysis<'a> {
                     }
                 };
                 self.problems.push(
-                    Diagnostic::error(*span, format!("`{name}` is compared, but has no value here")).with_hint(hint),
+                    Diagnostic::error(*span, format!("`{name}` is compared, but may have no value here"))
+                        .with_hint(hint),
                 );
             }
             Node::Step(_) | Node::Plan(_) => {}

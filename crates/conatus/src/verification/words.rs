@@ -104,7 +104,7 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
             .to_owned(),
         Obstacle::Formula(problem) => format!("cannot judge the query: {problem}"),
         Obstacle::Indirect(predicate) => format!(
-            "the query comes to `{predicate}` through a variable or a rule of the world, where it would always be false\n\
+            "the query comes to `{predicate}` through a variable or a rule of the world, which would miss it\n\
              help: write percepts and what is about agents in the query itself"
         ),
         Obstacle::EndOfTime => "cannot explore every run: one waits for more than 2^63 ticks\n\

@@ -140,7 +140,7 @@ impl<S: Storage> Agent<S> {
         Ok(Flow::StepDone)
     }
 
-    /// The actor and the number of a world's action, which are its annotations.
+    /// The actor and the number of a world's action, which are its first annotations.
     pub(crate) fn attempt_of(&self, annotations: Word) -> Option<(Word, ActionId)> {
         let mut items = self.terms.items(annotations).filter(|_| self.uses(feature::IS_WORLD));
         Some((items.next()?, ActionId(items.next()?.as_int()? as u32)))
@@ -156,11 +156,17 @@ impl<S: Storage> Agent<S> {
         self.attempt_of(annotations).map_or(self.roots.name, |(actor, _)| actor)
     }
 
+    /// An action as it was called, with what its clause has bound.
+    fn as_called(&mut self, action: Subject) -> Result<Word> {
+        if !self.uses(feature::IS_WORLD) {
+            return self.terms.assemble(action.parts);
+        }
+        let called = self.terms.items(action.parts.annotations).nth(2);
+        self.terms.assemble(action.with(called.unwrap_or(action.parts.core), Word::NIL).parts)
+    }
+
     pub(super) fn end_action(&mut self, host: &mut dyn Host<S>, action: Subject, verdict: Verdict) -> Result<()> {
-        let attempt = self.attempt_of(action.parts.annotations);
-        // Those of a world's action only say who has attempted it.
-        let annotations = if self.uses(feature::IS_WORLD) { Word::NIL } else { action.parts.annotations };
-        let literal = self.terms.assemble(action.with(action.parts.core, annotations).parts)?;
+        let (attempt, literal) = (self.attempt_of(action.parts.annotations), self.as_called(action)?);
         host.action_ended(&mut self.terms, literal, attempt, verdict);
         Ok(())
     }
@@ -196,15 +202,16 @@ impl<S: Storage> Agent<S> {
                 changes = self.terms.cons(item, changes)?;
             }
         }
+        // From here on the effects stand, even if an event of theirs finds no slot and fails the plan.
         self.roots.agenda.journal = Word::NULL;
+        self.turn_is_over = true;
+        if self.uses(feature::TRACED) && bits & stretch::FIRST != 0 {
+            let action = self.as_called(self.frame_subject(self.top()))?;
+            host.action_began(&mut self.terms, action, bits & stretch::LAST != 0);
+        }
         while let Some((trigger, fact)) = self.next_change(&mut changes) {
             host.changed(&mut self.terms, fact.parts);
             self.raise(trigger, fact)?;
-        }
-        self.turn_is_over = true;
-        if self.uses(feature::TRACED) && bits & stretch::FIRST != 0 {
-            let action = self.terms.assemble(self.frame_subject(self.top()).parts)?;
-            host.action_began(&mut self.terms, action, bits & stretch::LAST != 0);
         }
         if bits & stretch::LAST != 0 {
             self.end_action(host, self.frame_subject(self.top()), Verdict::Done)?;

@@ -46,7 +46,7 @@ impl<S: Storage> Agent<S> {
     }
 
     /// Notes that the formula under test calls an action. No event tells of a change to goals, plans or collections,
-    /// so a guard that reads one is tested after every step.
+    /// so a guard that reads one is tested after every step, and a wait at every event.
     #[cold]
     pub(crate) fn note_guarded_call(&mut self, action: Action, call: Word) -> Result<()> {
         use crate::image::resource::{AGENTS, COLLECTIONS, GOALS, PLANS, PROPERTIES};
@@ -54,10 +54,12 @@ impl<S: Storage> Agent<S> {
         let is_collection = |&argument: &Word| self.terms.flavor(self.terms.follow(argument)).is_some();
         let is_silent = action.effects().reads(AGENTS | COLLECTIONS | GOALS | PLANS | PROPERTIES)
             || (reaches(part::COLLECTIONS) && self.terms.arguments(call).iter().any(is_collection));
-        if !is_silent || self[watcher].awaited() != Awaited::Guard {
+        if !is_silent {
             return Ok(());
         }
-        self[watcher].flags |= Monitor::POLLED;
+        if self[watcher].awaited() == Awaited::Guard {
+            self[watcher].flags |= Monitor::POLLED;
+        }
         self.depend_on(None)
     }
 

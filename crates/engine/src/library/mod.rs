@@ -49,7 +49,9 @@ impl<S: Storage> Agent<S> {
                 self.depend_on(None)?;
             }
         }
-        if Self::may_poll_guards() && self.roots.search.watcher.is_some() {
+        if (Self::may_poll_guards() || reaches(part::WATCHES) && reaches(part::COLLECTIONS))
+            && self.roots.search.watcher.is_some()
+        {
             self.note_guarded_call(action, call)?;
         }
         if reaches(part::RUN_TIME_CODE) && usage != Usage::Pure && action.effects().touches(resource::GOALS) {

@@ -17,6 +17,7 @@ impl<S: Storage> Agent<S> {
             return Ok(Flow::Go);
         }
         self.roots.selection.consulted = event;
+        self.note_progress();
         if reaches(part::EXPLANATIONS) && !self.ignores_intention(relation) {
             self.terms.heap.note_read(detail::INTENTION_NUMBERS);
         }

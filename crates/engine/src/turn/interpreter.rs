@@ -69,7 +69,7 @@ impl<S: Storage> Agent<S> {
 
     /// Notes how far a plan's own code has got, to explain why its context was false.
     #[inline(always)]
-    fn note_progress(&mut self) {
+    pub(crate) fn note_progress(&mut self) {
         if Kind::Passed.is_reached() && self.roots.search.environment.0 == self.roots.search.base {
             self.furthest = self.furthest.max(self.pc - 1);
         }

@@ -50,9 +50,14 @@ impl<S: Storage> Agent<S> {
     }
 
     /// Has a world try an action of an agent in its next turns, and tell [`Host::action_ended`] how it went.
-    pub fn attempt(&mut self, action: Word, actor: Word, id: ActionId) -> Result<()> {
+    ///
+    /// The host is told of `called`, if there is one: a twin of the action with its variables, but not its collections.
+    pub fn attempt(&mut self, action: Word, called: Option<Word>, actor: Word, id: ActionId) -> Result<()> {
         let subject = self.subject(OTHER_PREDICATE, action)?;
-        let annotations = self.terms.list(&[actor, Word::int(id.0 as i32)])?;
+        let called = called.map(|called| self.terms.core(called));
+        let rest = self.terms.list(called.as_slice())?;
+        let annotations =
+            self.terms.cons(Word::int(id.0 as i32), rest).and_then(|rest| self.terms.cons(actor, rest))?;
         self.raise(Trigger::Action, subject.with(subject.parts.core, annotations))
     }
 

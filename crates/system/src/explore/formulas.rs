@@ -14,6 +14,9 @@ use super::judging::{IS_PERCEPT, PERCEIVED, PREFIX};
 use super::{Obstacle, Space};
 use crate::Agent;
 
+/// What stands before the name of each rule that is made of a formula.
+pub(super) const RULE_PREFIX: &str = "conatus_";
+
 /// What a built-in literal of a state formula is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Topic {
@@ -150,7 +153,7 @@ impl Rewriter<'_> {
             (Topic::Goals, TermKind::Literal(goal)) => with_each_match(goal, serial, of_mind),
             (Topic::Goals, _) => of_mind(&format!("({what})"), &all),
             _ => {
-                let name = format!("conatus_belief_{}", self.belief_rules.len());
+                let name = format!("{RULE_PREFIX}belief_{}", self.belief_rules.len());
                 let rule = rule_for(name, Node::Term(what).variables(), what.clone());
                 let text = of_mind(&rule.head, &all);
                 self.belief_rules.push(rule);
@@ -176,9 +179,11 @@ impl Rewriter<'_> {
         let text = match (built_in(literal), &literal.arguments[..]) {
             (Some(topic), [who, what]) => self.ask_about(name, topic, [who, what]),
             (Some(_), _) => format!("{PREFIX}{name}"),
-            _ if is_variable => format!("(not {PREFIX}{IS_PERCEPT}({wanted}) & {literal} | {perceived})"),
-            _ if !may_be_percept || (vocabulary.facts.has(wanted) && !wanted.is_open()) => return Ok(()),
-            _ if vocabulary.facts.is_open || wanted.is_open() => format!("({literal} | {perceived})"),
+            _ if !is_variable && !may_be_percept => return Ok(()),
+            _ if wanted.is_open() || (vocabulary.facts.is_open && !vocabulary.facts.has(wanted)) => {
+                format!("(not {PREFIX}{IS_PERCEPT}({wanted}) & {literal} | {perceived})")
+            }
+            _ if vocabulary.facts.has(wanted) => return Ok(()),
             _ => perceived,
         };
         self.topics.push(built_in(literal));
@@ -199,7 +204,7 @@ impl Space {
         self.tells_overflows |= used.contains(&Some(Topic::Overflow));
         self.tells_minds |= used.iter().any(|topic| matches!(topic, Some(Topic::Beliefs | Topic::Goals)));
         let not = |operand: Term| Term { span: operand.span, kind: TermKind::Unary(UnaryOp::Not, operand.into()) };
-        let (name, mut engine) = (format!("conatus_formula_{}", self.formulas.len()), self.engine.clone());
+        let (name, mut engine) = (format!("{RULE_PREFIX}formula_{}", self.formulas.len()), self.engine.clone());
         let rule = rule_for(name.clone(), BTreeSet::new(), not(not(formula)));
         engine.terms().lift_memory_limit();
         let added = engine.terms().atom(&name).and_then(|head| self.add_rule(&mut engine, &self.birth, head, &rule));

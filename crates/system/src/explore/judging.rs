@@ -4,18 +4,19 @@ use std::collections::BTreeSet;
 
 use conatus_compiler::{Birth, Signature};
 use conatus_engine::image::{Action, Effects, Name, resource};
-use conatus_engine::{Compile, Fault, Growing, Host, Package, Parts, Report, Result, Shape, Word};
+use conatus_engine::{Compile, Fault, Growing, Host, Package, Parts, Report, Result, Word};
 use indexmap::IndexSet;
 
 use super::assumptions::{Finding, Lookahead};
 use super::drafts::Draft;
-use super::formulas::topic;
+use super::formulas::{RULE_PREFIX, topic};
 use super::memo::Question;
 use super::study::{Read, Study};
 use super::{Obstacle, Space};
 use crate::incident::{Incident, IncidentBuilder, Spot, spot};
 use crate::probe::{Notes, Unexplorable};
 use crate::services::{self, Patterns};
+use crate::term::free_variables;
 use crate::world::{Key, as_beliefs};
 use crate::{Agent, Terms};
 
@@ -29,12 +30,27 @@ pub(super) const IS_PERCEPT: &str = "is_percept";
 /// Answers what a formula of the world asks about agents.
 type Judge<'a> = &'a mut dyn FnMut(&mut Terms, Word) -> Result<bool>;
 
+/// A name and an arity.
+type Predicate = (String, usize);
+
+fn predicate_of(terms: &Terms, literal: Word) -> Option<Predicate> {
+    let core = Some(literal).filter(|&it| terms.is_literal(it)).map(|it| terms.core(it));
+    let core = core.filter(|core| !core.is_variable())?;
+    Some((terms.text_of(terms.functor(core)).to_owned(), terms.arguments(core).len()))
+}
+
+fn indirect((name, arity): &Predicate) -> Obstacle {
+    Obstacle::Indirect(format!("{name}/{arity}"))
+}
+
 /// The outside of a formula, which has neither a clock nor chance, and notes what the formula looks at.
 pub(super) struct Asker<'a> {
     space: &'a Space,
     birth: &'a Birth,
     reads: Vec<Key>,
     reads_goals: bool,
+    /// The predicates that it has sought among the facts, and that may be percepts which no fact hides.
+    doubtful: BTreeSet<Predicate>,
     refusal: Option<Obstacle>,
     builder: IncidentBuilder,
     incidents: Vec<Incident>,
@@ -43,8 +59,8 @@ pub(super) struct Asker<'a> {
 
 impl<'a> Asker<'a> {
     pub(super) fn new(space: &'a Space, birth: &'a Birth) -> Self {
-        let (reads, reads_goals, refusal, builder, incidents, judge) = Default::default();
-        Asker { space, birth, reads, reads_goals, refusal, builder, incidents, judge }
+        let (reads, reads_goals, doubtful, refusal, builder, incidents, judge) = Default::default();
+        Asker { space, birth, reads, reads_goals, doubtful, refusal, builder, incidents, judge }
     }
 
     fn refuse<T>(&mut self, cause: Unexplorable) -> Result<T> {
@@ -77,11 +93,17 @@ impl Host<Growing> for Asker<'_> {
 
     fn consulted(&mut self, terms: &mut Terms, core: Option<Word>) {
         self.reads.push(Key::of_goal(terms, core));
-        let Some(core) = core.filter(|_| self.judge.is_some()) else { return };
-        let (name, arity) = (terms.text_of(terms.functor(core)), terms.arguments(core).len());
-        let names = &self.space.build.vocabulary;
-        if names.is_only_perceived(name, arity) || (topic(name, arity).is_some() && !names.facts.spells(name, arity)) {
-            self.refusal.get_or_insert_with(|| Obstacle::Indirect(format!("{name}/{arity}")));
+        let Some(sought) = core.filter(|_| self.judge.is_some()).and_then(|core| predicate_of(terms, core)) else {
+            return;
+        };
+        let (names, (name, arity)) = (&self.space.build.vocabulary, (&*sought.0, sought.1));
+        if names.facts.spells(name, arity) {
+            return;
+        }
+        if names.is_only_perceived(name, arity) || topic(name, arity).is_some() {
+            self.refusal.get_or_insert_with(|| indirect(&sought));
+        } else if names.percepts.may_have(name, arity) && !name.starts_with(RULE_PREFIX) {
+            self.doubtful.insert(sought);
         }
     }
 
@@ -122,42 +144,31 @@ fn name_like(terms: &mut Terms, asked: Word, name: &str) -> Result<Word> {
     if terms.is_string(asked) { terms.string(name) } else { terms.atom(name) }
 }
 
-/// A list of the variables of a term that have no value.
-fn free_variables(terms: &mut Terms, term: Word) -> Result<Word> {
-    let (mut pending, mut seen, mut free) = (vec![term], BTreeSet::new(), Vec::new());
-    while let Some(term) = pending.pop() {
-        let term = terms.resolve(term)?;
-        match terms.shape(term) {
-            _ if !seen.insert(term) => {}
-            Shape::Variable => free.push(term),
-            Shape::List => {
-                let mut rest = term;
-                pending.extend(terms.next_item(&mut rest).map(|first| [first, rest]).into_iter().flatten());
-            }
-            Shape::Literal | Shape::Expression(_) => {
-                let Parts { core, namespace, annotations, .. } = terms.parts(term);
-                pending.extend([namespace, annotations]);
-                pending.extend(if core.is_variable() { std::slice::from_ref(&core) } else { terms.arguments(core) });
-            }
-            _ => {}
-        }
-    }
-    terms.list(&free)
-}
-
 impl Study<'_> {
     pub(super) fn judge(&mut self, number: usize, is_deadlock: bool) -> Result<()> {
         let space = self.space;
         let mut engine = space.engine_in(self.state)?;
         let goal = engine.terms().atom(&space.formulas[number])?;
-        let mut judge = |terms: &mut Terms, call| self.answer(terms, call, is_deadlock);
+        let mut direct = BTreeSet::new();
+        let mut judge = |terms: &mut Terms, call| self.answer(terms, call, is_deadlock, &mut direct);
         let mut asker = Asker { judge: Some(&mut judge), ..Asker::new(space, &space.birth) };
         let holds = engine.query(&mut asker, Word::NIL, goal)? != Word::NIL;
-        let Asker { reads, refusal, incidents, .. } = asker;
+        let Asker { reads, doubtful, refusal, incidents, .. } = asker;
         self.lesson.reads.extend(reads.into_iter().map(Read::Goal));
+        let refusal = refusal.or(self.missed_percept(engine.terms(), &(&doubtful - &direct))?);
         self.take_in(&mut engine, refusal, incidents);
         self.lesson.drafts.extend(holds.then(Draft::default));
         Ok(())
+    }
+
+    /// Refuses a formula that has sought one of these among the facts alone, while it is only a percept.
+    fn missed_percept(&mut self, terms: &mut Terms, sought: &BTreeSet<Predicate>) -> Result<Option<Obstacle>> {
+        if sought.is_empty() {
+            return Ok(None);
+        }
+        let mut percepts = self.percepts(terms)?;
+        let percepts = std::iter::from_fn(|| terms.next_item(&mut percepts));
+        Ok(percepts.filter_map(|it| predicate_of(terms, it)).find(|it| sought.contains(it)).as_ref().map(indirect))
     }
 
     /// Passes on what asking an engine has brought up.
@@ -167,7 +178,14 @@ impl Study<'_> {
         self.lesson.obstacle = self.lesson.obstacle.take().or(refusal);
     }
 
-    fn answer(&mut self, terms: &mut Terms, call: Word, is_deadlock: bool) -> Result<bool> {
+    /// Notes in `direct` each predicate that the formula seeks among the percepts too.
+    fn answer(
+        &mut self,
+        terms: &mut Terms,
+        call: Word,
+        is_deadlock: bool,
+        direct: &mut BTreeSet<Predicate>,
+    ) -> Result<bool> {
         let name = terms.text_of(terms.functor(call)).strip_prefix(PREFIX).ok_or(Fault::UnknownAction)?.to_owned();
         let last_step = &self.space.catalogue.last_steps[self.state.last_step as usize];
         let (rows, last) = match (&*name, terms.arguments(call).len()) {
@@ -185,11 +203,9 @@ impl Study<'_> {
             }
             (IS_PERCEPT, 1) => {
                 let literal = terms.resolved_argument(call, 0)?;
-                let core = Some(literal).filter(|&it| terms.is_literal(it)).map(|it| terms.core(it));
-                return Ok(core.filter(|core| !core.is_variable()).is_some_and(|core| {
-                    let name = terms.text_of(terms.functor(core));
-                    self.space.build.vocabulary.is_only_perceived(name, terms.arguments(core).len())
-                }));
+                let (sought, names) = (predicate_of(terms, literal), &self.space.build.vocabulary);
+                direct.extend(sought.clone());
+                return Ok(sought.is_some_and(|(name, arity)| names.is_only_perceived(&name, arity)));
             }
             ("did", 3) => (self.deeds(terms, call)?, 2),
             (attitude, 4) => {

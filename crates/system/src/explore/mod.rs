@@ -91,10 +91,7 @@ impl Obstacle {
     }
 
     fn of_formula(fault: Fault) -> Self {
-        Obstacle::Formula(match fault {
-            Fault::Limit(limit) => format!("{} (the {} limit)", fault.message(), limit.name()),
-            _ => fault.message().to_owned(),
-        })
+        Obstacle::Formula(crate::incident::describe(fault))
     }
 }
 

@@ -3,11 +3,13 @@
 mod json;
 mod text;
 mod typed;
+mod variables;
 mod words;
 
 pub(crate) use text::CONNECTIVES;
 pub use text::ParseError;
 pub use typed::FromTerm;
+pub(crate) use variables::free_variables;
 pub(crate) use words::{export_literal, export_unless_code};
 
 /// How deep a term may nest when it enters or leaves an agent. At this depth its JSON can still be read back.

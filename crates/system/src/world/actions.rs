@@ -1,12 +1,13 @@
 //! An agent's action in a world: trying it, cancelling it, and telling the agent how it went.
 
-use conatus_engine::{ActionId, Outcome, Package, Parts, Result, Verdict};
+use conatus_engine::{ActionId, Outcome, Package, Parts, Result, Verdict, Word};
 
 use super::dependencies::Reader;
 use super::{News, World};
 use crate::Terms;
 use crate::probe::Fate;
 use crate::roster::Seat;
+use crate::term::free_variables;
 
 /// What an agent is told of a fault that the world itself reports.
 const NOT_CARRIED_OUT: &str = "the world could not carry the action out";
@@ -64,7 +65,8 @@ impl World {
         }
         let own = self.agent.terms();
         let (literal, actor) = (own.import(action.parcel())?, own.atom(name)?);
-        self.agent.attempt(literal, actor, id)?;
+        let called = own.holds_collection(literal)?.then(|| twin(own, literal, action)).transpose()?;
+        self.agent.attempt(literal, called, actor, id)?;
         self.host.consulted.clear();
         self.work(now)?;
         let is_it = |news: &News| matches!(news, News::Ended { actor, id: own, .. } if actor == name && *own == id);
@@ -96,6 +98,13 @@ impl World {
         let actor = self.agent.terms().atom(name)?;
         self.agent.abandon(&mut self.host, actor, Some(id))
     }
+}
+
+/// Another copy of an action, with the variables of the first. It keeps the collections that the effects change there.
+fn twin(terms: &mut Terms, first: Word, action: &Package) -> Result<Word> {
+    let second = terms.import(action.parcel())?;
+    let (old, new) = (free_variables(terms, first)?, free_variables(terms, second)?);
+    terms.unify(new, old).map(|_| second)
 }
 
 /// An action with the arguments that its clause has bound.

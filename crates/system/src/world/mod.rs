@@ -229,7 +229,7 @@ impl World {
     /// Lets one of the [`World::possible_events`] happen.
     pub(crate) fn happen(&mut self, event: &Package, now: u64) -> Result<()> {
         let event = self.agent.terms().import(event.parcel())?;
-        self.agent.attempt(event, Word::NIL, ActionId(0))?;
+        self.agent.attempt(event, None, Word::NIL, ActionId(0))?;
         self.run(now)
     }
 }

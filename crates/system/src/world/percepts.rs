@@ -131,15 +131,20 @@ impl World {
 
     /// Asks again a clause that is the same for all agents, and wakes them if it has other answers.
     pub(super) fn refresh_shared(&mut self, clause: usize) {
+        let was_drawn = self.host.dependencies.reads_anything(Reader::Shared(clause));
         let answers = self.ask_percept(Reader::Shared(clause), clause, super::NAME);
-        if self.shared[clause].as_ref() != Some(&answers) {
-            self.shared[clause] = Some(answers);
-            for (&seat, member) in &mut self.members {
-                if !member.view.stale.contains(&clause) {
-                    member.view.stale.push(clause);
-                }
-                self.host.news.push(News::Concerns(seat));
+        let has_changed = self.shared[clause].replace(Arc::clone(&answers)).as_ref() != Some(&answers);
+        if !has_changed && !was_drawn {
+            return;
+        }
+        // Each agent draws for itself, and may hold an answer that the facts no longer allow.
+        for (&seat, member) in
+            self.members.iter_mut().filter(|(_, it)| has_changed || it.view.answers[clause] != answers)
+        {
+            if !member.view.stale.contains(&clause) {
+                member.view.stale.push(clause);
             }
+            self.host.news.push(News::Concerns(seat));
         }
     }
 

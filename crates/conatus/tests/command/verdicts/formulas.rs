@@ -63,3 +63,17 @@ fn a_goal_that_nothing_defines_is_an_error_within_believes_too() {
     assert_eq!([verdict(&ask("g")), verdict(&ask("_"))], ["holds"; 2]);
     assert!(ask("h").stderr.contains("no program has the goal `h/0`"));
 }
+
+#[test]
+fn a_variable_that_only_one_alternative_binds_cannot_be_compared() {
+    let verify = |query| on(&["k."], "p(1). q(2).", &["verify", "-q", query]);
+    let outcome = verify("A[] (p(X) | true) & X > 5");
+    assert!(outcome.status == 2 && outcome.stderr.contains("`X` is compared"), "{outcome:?}");
+    assert_eq!(verdict(&verify("A[] (p(X) | q(X)) & X > 1")), "holds");
+}
+
+#[test]
+fn a_variable_that_is_spelt_as_an_operator_of_ltl_gets_a_hint() {
+    let outcome = on(&["k."], "at(1).", &["verify", "-q", "ltl [] (at(R) & 2 < R)"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("`U` and `R` are operators"), "{outcome:?}");
+}

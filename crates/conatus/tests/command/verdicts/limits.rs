@@ -239,3 +239,10 @@ fn the_nesting_limit_tells_a_shared_term_from_a_copy() {
         assert_eq!(verdict(&on(&agent, SAY, &["verify", "-q", query])), "holds", "{query}");
     }
 }
+
+#[test]
+fn an_own_action_is_done_and_ends_the_turn_though_an_event_of_it_has_no_slot() {
+    let agent = ["action fire <- +shot; +smoke. +shot. +smoke. !g. +!g <- fire. -!g <- flee."];
+    let query = "ltl <> (did(a, fire) & <> did(a, flee))";
+    assert_eq!(verdict(&on(&agent, "action flee.", &["verify", "--limit", "events=1", "-q", query])), "holds");
+}

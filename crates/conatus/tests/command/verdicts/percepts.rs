@@ -125,3 +125,29 @@ fn an_action_that_matches_no_clause_of_the_agent_ends_the_turn() {
     assert_says(&agent, &world, "true");
     assert_eq!(verdict(&on(&agent, &world, &["verify", "-q", "A<> did(a, move(cliff))"])), "holds");
 }
+
+#[test]
+fn a_percept_that_a_rule_or_a_variable_would_miss_is_refused_where_any_name_may_come() {
+    for world in ["percept alarm : true. action put(F) <- +F.", "shown(alarm). percept X : shown(X)."] {
+        let outcome = on(&["+alarm."], world, &["verify", "-q", "A[] not (F = (alarm | false) & F)"]);
+        assert!(outcome.status == 2 && outcome.stderr.contains("`alarm/0`"), "{outcome:?}");
+        assert_eq!(verdict(&on(&["+alarm."], world, &["verify", "-q", "A[] F = alarm & F & alarm"])), "holds");
+    }
+    let world = |percept| format!("seen :- alarm. action put(F) <- +F. {percept}");
+    let verify = |percept| on(&["!g. +!g <- put(alarm)."], &world(percept), &["verify", "-q", "A<> seen"]);
+    assert_eq!(verify("percept alarm : true.").status, 2);
+    assert_eq!(verdict(&verify("percept alarm.")), "holds");
+}
+
+#[test]
+fn an_idle_agent_keeps_no_drawn_percept_that_the_facts_have_ruled_out() {
+    let world = "low(1). percept r(X) : low(L) & .choose(X, [L, L + 1]). action bump <- -+low(2). action check.";
+    let idle = "-r(1) : system.time > 2 <- .print(late). !g. +!g <- .wait(9).";
+    let other = "!g. +!g <- .wait(1); bump; .wait(3); check.";
+    for seed in 0..25 {
+        let outcome = on(&[idle, other], world, &["run", "--clock", "virtual", "--seed", &seed.to_string()]);
+        assert_eq!((outcome.status, &*outcome.stdout), (0, ""), "{seed}");
+    }
+    let query = "A[] not (did(b, check) & believes(a, r(1)))";
+    assert_eq!(verdict(&on(&["-r(1). !g. +!g <- .wait(9).", other], world, &["verify", "-q", query])), "holds");
+}

@@ -1,6 +1,6 @@
 //! Guards, waits, loops and what they see.
 
-use super::{on, verdict};
+use super::{SAY, assert_says, on, verdict};
 use crate::support::{conatus_in, folder_with};
 
 #[test]
@@ -107,4 +107,17 @@ fn a_guard_sees_what_another_agent_has_changed_before_its_block_is_accepted() {
         let agents = [&guarded, "!g. +!g <- .wait(1); .df_register(s)."];
         assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "ltl <> lost & [] not late"])), "holds", "{block}");
     }
+}
+
+#[test]
+fn a_wait_for_a_collection_is_tested_again_at_the_next_event() {
+    let agent = "!g. !t. +!t <- .wait(2); !!e. +!e.
+        +!g <- .set.create(S); (.wait(.member(1, S)); say(seen)) |&| (.wait(1); .set.add(S, 1)).";
+    assert_says(&[agent], SAY, "seen");
+}
+
+#[test]
+fn a_plan_without_a_context_is_reported_as_declined() {
+    let outcome = on(&["select__option(_, _, _, _) :- false. !g. +!g <- go."], "action go.", &["run"]);
+    assert!(outcome.stderr.contains("a.asl:1: select__option declined it"), "{outcome:?}");
 }

@@ -224,3 +224,15 @@ fn an_action_binds_its_free_arguments_or_fails() {
     let outcome = on(&["!g. +!g <- cyclic(_); say(bound). -!g <- say(failed)."], &world, &["run"]);
     assert_eq!(outcome.stdout, "[world] failed\n");
 }
+
+#[test]
+fn an_action_is_shown_as_it_was_called_whatever_its_effects_do_to_their_copy() {
+    let agent = ["!g. +!g <- .set.add(S, bomb); load(box(S, N)); say(N)."];
+    for rest in ["", "; .wait(1)"] {
+        let world = format!("action load(box(S, N)) <- .set.remove(S, bomb); .length(S, N){rest}. {SAY}");
+        assert_says(&agent, &world, "0");
+        let query = "A<> did(a, load(box(S, 0))) & .member(bomb, S)";
+        assert_eq!(verdict(&on(&agent, &world, &["verify", "-q", query])), "holds");
+        assert_eq!(on(&agent, &world, &["traces"]).stdout, "ok: load(box({bomb},0)) say(0)\n");
+    }
+}
