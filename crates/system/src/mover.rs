@@ -11,6 +11,8 @@ pub enum Mover {
     Clock,
     /// Time passes although agents can move, as they have overrun their tick.
     Deadline,
+    /// A turn that only some draws let an agent take. It never has to happen.
+    Draw,
     /// An event, or anything else that never has to happen.
     World,
     /// Nothing has to happen any more, and the state repeats.

@@ -36,7 +36,7 @@ pub struct Overruns {
 }
 
 impl Overruns {
-    /// Adds a state with its steps that must come, unless it has been added.
+    /// Adds a state with the steps of its agents that take no time, unless it has been added.
     pub fn add(&mut self, state: u32, steps: impl Iterator<Item = (u32, Mover)>) {
         self.vertices.entry(state).or_insert_with(|| {
             let start = self.edges.len() as u32;
@@ -47,8 +47,8 @@ impl Overruns {
     }
 
     /// Whether a tick of an overrun leaves a deadline pending that had this delay.
-    pub fn is_prolonged(delay: Option<u64>) -> bool {
-        delay > Some(1)
+    pub fn is_prolonged(delay: u64) -> bool {
+        delay > 1
     }
 
     /// Notes that time has passed from an overrun to this state, short of the deadline. So more may pass at once.
@@ -116,6 +116,8 @@ impl Overruns {
     }
 
     /// Whether a component has a cycle in which each mover moves that is enabled all the time.
+    ///
+    /// Draws alone make none, as a run gives an idle agent no turn before something has changed.
     fn is_fair_cycle(&self, members: &[u32]) -> bool {
         let is_inner = |state| self.vertex_of(state).is_some_and(|to| self.is_in(to, members));
         if !self.edges_of(members[0]).iter().any(|&(state, _)| is_inner(state)) {
@@ -130,7 +132,9 @@ impl Overruns {
                 *moves |= is_inner(state);
             }
         }
-        movers.values().all(|&(enabled, _, moves)| moves || enabled < members.len())
+        movers.remove(&Mover::Draw);
+        movers.values().any(|&(.., moves)| moves)
+            && movers.values().all(|&(enabled, _, moves)| moves || enabled < members.len())
     }
 
     fn is_in(&self, vertex: u32, members: &[u32]) -> bool {

@@ -191,15 +191,19 @@ impl<'a> Search<'a> {
                 if arrival.prolongs_overrun {
                     overruns.carry_over(node);
                 }
-                if arrival.label.is_some() && instant.last().is_none_or(|&(from, ..)| from != arrival.from) {
+                if arrival.label.is_some()
+                    && arrival.holds_deadline
+                    && instant.last().is_none_or(|&(from, ..)| from != arrival.from)
+                {
                     graph.add(arrival.from, NOWHERE, Label { mover: Mover::Deadline, put_off: u64::MAX });
                 }
                 instant.push((arrival.from, node, mover));
             }
             for steps in instant.chunk_by(|one, other| one.0 == other.0) {
-                let forced = steps.iter().map(|&(_, to, mover)| (to, mover));
-                let forced = forced.filter(|(_, mover)| matches!(mover.served(), Mover::Agent(_) | Mover::Clock));
-                overruns.add(steps[0].0, forced);
+                let is_of_agents =
+                    |mover: Mover| matches!(mover.served(), Mover::Agent(_) | Mover::Clock | Mover::Draw);
+                let own = steps.iter().filter(|step| is_of_agents(step.2));
+                overruns.add(steps[0].0, own.map(|&(_, to, mover)| (to, mover)));
             }
         }
         None

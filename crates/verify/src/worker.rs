@@ -33,6 +33,8 @@ pub(crate) struct Arrival {
     pub(crate) label: Option<Label>,
     /// Who takes it, if agents can move while a deadline is pending.
     pub(crate) before_deadline: Option<Mover>,
+    /// Whether that deadline waits for them.
+    pub(crate) holds_deadline: bool,
     /// Whether it is a tick of an overrun, after which the deadline is still pending.
     pub(crate) prolongs_overrun: bool,
     pub(crate) hash: u32,
@@ -86,13 +88,18 @@ impl Worker {
                             (Key { state, stage }.hash(), cost.saturating_add(view.objective.cost(step)));
                         let label = keeps_edges.then_some(Label { mover: step.mover, put_off });
                         self.bytes.extend_from_slice(state);
-                        let (before_deadline, end) = (deadline.map(|_| step.mover), self.bytes.len());
-                        let prolongs_overrun = step.mover == Mover::Deadline && Overruns::is_prolonged(deadline);
+                        let holds_deadline = deadline.is_some_and(|deadline| deadline.is_held);
+                        let is_instant = holds_deadline || step.mover == Mover::Draw;
+                        let (before_deadline, end) =
+                            (deadline.filter(|_| is_instant).map(|_| step.mover), self.bytes.len());
+                        let prolongs_overrun = step.mover == Mover::Deadline
+                            && deadline.is_some_and(|it| Overruns::is_prolonged(it.delay));
                         self.arrivals.push(Arrival {
                             from: node,
                             cost,
                             label,
                             before_deadline,
+                            holds_deadline,
                             prolongs_overrun,
                             hash,
                             stage,

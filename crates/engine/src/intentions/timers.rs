@@ -10,7 +10,7 @@ use crate::target::{REACH, part, reaches};
 use crate::terms::Number;
 
 /// From here on, a number cannot be every whole number.
-const EXACT_TICKS: u64 = 1 << f64::MANTISSA_DIGITS;
+const EXACT_TICKS: u64 = crate::terms::EXACT as u64;
 /// With this taken off their bits, the real numbers from [`EXACT_TICKS`] on continue the whole ones.
 const EXPONENT_BIAS: u64 = (EXACT_TICKS as f64).to_bits() - EXACT_TICKS;
 

@@ -27,6 +27,15 @@ pub struct Step {
     glimpses: [u32; 2],
 }
 
+/// A deadline that is pending while agents can move.
+#[derive(Clone, Copy, Debug)]
+pub struct Deadline {
+    /// The ticks until it comes.
+    pub delay: u64,
+    /// Whether it waits for them. It does not where only a draw could let one move.
+    pub is_held: bool,
+}
+
 /// An operation whose effects on a state are not known yet.
 pub struct Lack {
     pub(super) gap: Gap,
@@ -40,8 +49,8 @@ pub struct Lack {
 pub struct Expansion {
     /// A bit for each state formula that holds: in the state, and an instant later, when `did` and `overflow` are over.
     pub truths: [u64; 2],
-    /// The ticks until the next deadline, if agents can move meanwhile.
-    pub deadline: Option<u64>,
+    /// The next deadline, if agents can move meanwhile.
+    pub deadline: Option<Deadline>,
     /// All that has been lacking since this was last taken.
     pub lacks: Vec<Lack>,
     steps: Vec<Step>,
@@ -84,7 +93,7 @@ struct Expander<'a> {
     steps: &'a mut Vec<Step>,
     bytes: &'a mut Vec<u8>,
     glimpses: &'a mut Vec<u64>,
-    deadline: &'a mut Option<u64>,
+    deadline: &'a mut Option<Deadline>,
     moves: Option<&'a mut Vec<Vec<Move>>>,
     /// The moves of the step that is being put together, if they are wanted.
     pending: Vec<Move>,
@@ -216,8 +225,10 @@ impl<'a> Expander<'a> {
         let delay = timer.into_iter().chain(state.running.iter().map(|running| running.delay)).min();
         // A wait that is being timed can tell an overrun, as if its deadline were endlessly far.
         let is_timing = || catalogue.minds_of(state).any(|(_, mind)| mind.is_timing);
-        let delay = delay.or_else(|| (is_busy && is_timing()).then_some(u64::MAX));
-        *self.deadline = delay.filter(|_| is_busy);
+        let may_move = is_busy || self.steps.iter().any(|step| step.mover == Mover::Draw);
+        let pending = delay.or_else(|| (may_move && is_timing()).then_some(u64::MAX)).filter(|_| may_move);
+        *self.deadline = pending.map(|delay| Deadline { delay, is_held: is_busy });
+        let delay = if is_busy { pending } else { delay };
         let (may_happen, has_event) = (!self.steps.is_empty(), self.steps.len() > before_events);
         // A duration or a notice that is over ends before any more time passes.
         let has_overrun = has_overrun && before_events == turns;
@@ -299,7 +310,7 @@ impl<'a> Expander<'a> {
                     next.last_step = next.last_step.max(effect.last_step);
                 }
             }
-            self.emit(if effect.is_optional { Mover::World } else { mover }, ticks, effect.acts, next);
+            self.emit(if effect.is_optional { Mover::Draw } else { mover }, ticks, effect.acts, next);
             effect.society.iter().for_each(|society| self.emit_endings(&society.1, next));
             self.pending.truncate(earlier);
         }

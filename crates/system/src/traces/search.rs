@@ -152,7 +152,7 @@ impl Search<'_> {
         let situation = Situation { is_busy: true, has_overrun: true, delay: state.delay(), is_interruptible };
         let earlier = self.graph.edges(node).len();
         self.pass_time(node, state, situation.passage())?;
-        if is_interruptible && Overruns::is_prolonged(situation.delay) {
+        if is_interruptible && situation.delay.is_some_and(Overruns::is_prolonged) {
             self.graph.edges(node)[earlier..].iter().for_each(|edge| self.overruns.carry_over(edge.to as u32));
         }
         self.follow(node);
@@ -179,6 +179,9 @@ impl Search<'_> {
         let has_event = has_events && may_react && self.make(node, &state, Move::Event)?.changes;
         let is_interruptible = may_move || has_event || (has_events && self.distinctions.ticks);
         let delay = state.delay();
+        if may_move && !is_busy && (delay.is_some() || state.is_timing()) {
+            self.overruns.add(node as u32, steps.iter().map(|&(to, _)| (to, Mover::Draw)));
+        }
         match (Situation { is_busy, has_overrun: false, delay, is_interruptible }).passage() {
             Passage::None if delay.is_some() || state.is_timing() => {
                 self.overruns.add(node as u32, steps.into_iter());

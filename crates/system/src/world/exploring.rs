@@ -6,7 +6,6 @@ use conatus_engine::{Package, Result, Style, detail};
 
 use super::{News, World};
 use crate::Agent;
-
 use crate::roster::Seat;
 use crate::traces::Script;
 

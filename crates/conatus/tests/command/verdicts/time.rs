@@ -133,3 +133,18 @@ fn any_elapsed_time_is_right() {
         assert_eq!(on(&[&agent], SAY, &["run", "--clock", "virtual"]).stdout, "[world] true\n", "{wait}");
     }
 }
+
+#[test]
+fn a_turn_that_rests_on_a_lucky_draw_does_not_end_an_overrun() {
+    let world = "percept ping : .my_name(Me) & asked(Me) & .choose(X, [1, 2]) & X == 1.
+        action ask(Whom) <- +asked(Whom). action answer <- .my_name(Me); -asked(Me). action await when not asked(_).
+        action n. action mark <- +marked. action bark : marked <- +barked. action bark.";
+    let verify = |steps| {
+        let asker = format!(
+            "!g. +!w(N) <- for (.range(_, 1, N)) {{ n }}.
+            +!g <- .wait(1); (.wait(1); bark) ||| (!w({steps}); ask(b); await; !w(9); mark; !w({steps}))."
+        );
+        on(&[&asker, "+ping <- answer."], world, &["verify", "-q", "A[] not barked"])
+    };
+    assert_eq!((verdict(&verify(400)), verdict(&verify(600))), ("holds", "fails"));
+}
