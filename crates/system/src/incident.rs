@@ -122,7 +122,7 @@ fn show_trigger(terms: &mut Terms, trigger: Trigger, literal: Word) -> Option<St
 pub fn spot(terms: &Terms, place: Place, debug: &DebugTable) -> Spot {
     place.address.and_then(|address| debug.location(address)).map_or_else(
         || match terms.text_of(place.file).trim_start_matches("file:") {
-            file if place.line > 0 => Spot::Elsewhere(format!("{file}:{}", place.line)),
+            file if place.line > 0 && !file.is_empty() => Spot::Elsewhere(format!("{file}:{}", place.line)),
             file => Spot::Elsewhere(file.to_owned()),
         },
         Spot::Source,
