@@ -84,6 +84,11 @@ impl Mention {
         }
     }
 
+    /// Whether a name starts as only those of the library do.
+    pub fn is_reserved(name: &str) -> bool {
+        [".", "math.", "system.", "jason.stdlib."].iter().any(|prefix| name.starts_with(prefix))
+    }
+
     /// The entries of the library that a name as written stands for: an action, a function, or both.
     pub fn in_library(name: &str) -> impl Iterator<Item = &'static Declaration> {
         let action = tree::action(&tree::structure(name, Vec::new(), Span::default())).map(Action::declaration);

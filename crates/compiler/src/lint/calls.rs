@@ -192,8 +192,7 @@ impl<'a> Calls<'a, '_, '_> {
     fn unknown(&mut self, call: &'a Literal, position: Position) {
         let name = call.name.as_str();
         let kind = if position == Position::Value { "function" } else { "internal action" };
-        let is_ours = [".", "math.", "system.", "jason.stdlib."].iter().any(|prefix| name.starts_with(prefix));
-        if !is_ours {
+        if !crate::Mention::is_reserved(name) {
             // Without arguments, a value is an ordinary name, such as that of a host.
             if (position != Position::Value || !call.arguments.is_empty()) && self.shared.classes.insert(name) {
                 let hint = match position {

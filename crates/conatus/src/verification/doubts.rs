@@ -182,25 +182,29 @@ fn misplaced_calls(node: Node<'_>, mut is_about_agent: bool, build: &Build, prob
 }
 
 /// A call of a function that does not exist would stay a term, and be compared as one.
-fn unknown_calls(formula: &Term, build: &Build) -> Vec<Diagnostic> {
-    let mut problems = Vec::new();
-    Node::Term(formula).walk(&mut |node| {
-        if let Node::Term(Term {
-            kind: TermKind::Binary(Less | LessOrEqual | Greater | GreaterOrEqual, left, right),
-            ..
-        }) = node
-        {
-            for side in [left, right] {
-                if let TermKind::Literal(call) = &side.kind
-                    && call.is_call()
-                    && !build.is_function(call)
-                {
-                    problems.push(Diagnostic::error(call.span, format!("there is no function {}", indicator(call))));
-                }
-            }
-        }
+fn unknown_calls(node: Node<'_>, is_ordered: bool, build: &Build, problems: &mut Vec<Diagnostic>) {
+    let has_ordered = matches!(node, Node::Term(term) if match term.kind {
+        TermKind::Binary(Less | LessOrEqual | Greater | GreaterOrEqual, ..) => true,
+        TermKind::Literal(_) => is_ordered,
+        _ => false,
     });
-    problems
+    if let Node::Literal(call) = node
+        && call.is_call()
+        && !build.is_function(call)
+        && (is_ordered || !may_be_data(call, build))
+    {
+        problems.push(Diagnostic::error(call.span, format!("there is no function {}", indicator(call))));
+    }
+    node.for_each_child(&mut |child| unknown_calls(child, has_ordered, build, problems));
+}
+
+/// Whether what is spelt like a call may be an action, or a name such as that of a host.
+fn may_be_data(call: &Literal, build: &Build) -> bool {
+    let (name, arity) = (call.name.as_str(), call.arguments.len());
+    match Mention::is_reserved(name) {
+        true => Mention::in_library(name).any(|action| action.accepts(arity)),
+        false => arity == 0 || build.vocabulary.actions.may_have(name, arity),
+    }
 }
 
 /// The problem with a call of an internal action that no formula can make.
@@ -219,10 +223,15 @@ pub(super) fn of(query: &Query, build: &Build) -> Vec<Diagnostic> {
     let (mut problems, mut seen) = (Vec::new(), BTreeSet::new());
     for (formula, span) in &query.conditions {
         let found = lookups(formula).into_iter().flat_map(|literal| problems_of(&literal, build));
-        let mut calls = unknown_calls(formula, build);
+        let mut calls = Vec::new();
         misplaced_calls(Node::Term(formula), false, build, &mut calls);
-        let found = found.chain(calls).chain(super::bindings::problems(formula, build));
-        problems.extend(found.map(|problem| Diagnostic { span: problem.span.after(span.start), ..problem }));
+        let mut found = Vec::from_iter(found.chain(calls).chain(super::bindings::problems(formula, build)));
+        let mut unknown = Vec::new();
+        unknown_calls(Node::Term(formula), false, build, &mut unknown);
+        unknown.retain(|problem| found.iter().all(|other| other.span != problem.span));
+        found.append(&mut unknown);
+        problems
+            .extend(found.into_iter().map(|problem| Diagnostic { span: problem.span.after(span.start), ..problem }));
         for name in Node::Term(formula).variables().into_iter().filter(|&name| !seen.insert(name)) {
             let doubt = Diagnostic::warning(*span, format!("`{name}` is not the `{name}` of another state formula"));
             problems.push(

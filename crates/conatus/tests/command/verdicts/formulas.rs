@@ -77,3 +77,18 @@ fn a_variable_that_is_spelt_as_an_operator_of_ltl_gets_a_hint() {
     let outcome = on(&["k."], "at(1).", &["verify", "-q", "ltl [] (at(R) & 2 < R)"]);
     assert!(outcome.status == 2 && outcome.stderr.contains("`U` and `R` are operators"), "{outcome:?}");
 }
+
+#[test]
+fn a_function_that_does_not_exist_is_an_error_wherever_it_stands() {
+    let world = r#"v(-3). host(example.org). action pkg.go(_)."#;
+    let verify = |formula: &str| on(&["!g. +!g <- pkg.go(1)."], world, &["verify", "-q", &format!("E<> {formula}")]);
+    for formula in
+        ["math.abz(1) == 3", "math.abs(1, 2) = 3", ".lenght([]) == 1", "v(my.f(1))", "believes(a, 1 = math.p)"]
+    {
+        let outcome = verify(formula);
+        assert!(outcome.status == 2 && outcome.stderr.contains("there is no function"), "{outcome:?}");
+    }
+    for formula in ["v(X) & math.abs(X) == 3", "host(example.org)", "did(a, X) & X == pkg.go(1)"] {
+        assert_eq!(verdict(&verify(formula)), "holds", "{formula}");
+    }
+}
