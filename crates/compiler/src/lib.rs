@@ -42,8 +42,8 @@ pub use sources::{Disk, FileId, Files, Location, Problem, SourceFile, Sources};
 pub use suite::{Suite, Test};
 pub use vocabulary::{Names, Vocabulary, nearest_spelling};
 
-pub use expand::WorldShape;
 use expand::{Functions, Retries, SearchPath};
+pub use expand::{WorldShape, resolve_namespaces};
 
 /// What came of compiling a target.
 pub struct Compilation {

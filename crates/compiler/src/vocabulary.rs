@@ -109,11 +109,6 @@ pub struct Vocabulary {
 }
 
 impl Vocabulary {
-    /// Whether there are percepts of this name and arity, and can be no facts.
-    pub fn is_only_perceived(&self, name: &str, arity: usize) -> bool {
-        self.percepts.spells(name, arity) && !self.facts.may_have(name, arity)
-    }
-
     /// Whether an agent of this name may be created.
     pub fn may_create(&self, name: &str) -> bool {
         let stem = name.rsplit_once('_').filter(|(_, number)| number.parse::<u64>().is_ok()).map(|(stem, _)| stem);

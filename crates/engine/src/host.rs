@@ -137,6 +137,11 @@ pub trait Host<S: Storage> {
         Err(Fault::UnknownAction)
     }
 
+    /// Whether such a call is `name(Literal, Facts)`, which the engine answers as if the list were all its facts.
+    fn is_lookup(&self, terms: &Terms<S>, call: Word) -> bool {
+        false
+    }
+
     /// Turns code or text into a routine, made with [`Terms::routine`].
     fn compile(&mut self, terms: &mut Terms<S>, what: Compile, source: Word) -> Result<Word> {
         Err(Fault::Unsupported)

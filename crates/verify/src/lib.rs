@@ -187,9 +187,11 @@ pub fn check(
         None if trace.is_some() == query.is_existential => Verdict::Holds,
         None => Verdict::Fails,
     };
-    let newest = search.store.len().checked_sub(1).filter(|_| halt.is_some());
-    let path = newest.map(|node| search.frontier.path_to(node as u32)).unwrap_or_default();
-    let growth = search.space.growth(&Vec::from_iter(path.into_iter().map(|node| search.store.key(node).state)));
+    let growth = halt.map_or_else(Vec::new, |_| {
+        let newest = search.store.len().checked_sub(1);
+        let path = newest.map(|node| search.frontier.path_to(node as u32)).unwrap_or_default();
+        search.space.growth(&Vec::from_iter(path.into_iter().map(|node| search.store.key(node).state)))
+    });
     let (incidents, needs) = (search.space.incidents().to_vec(), search.space.needs().clone());
     Ok(Outcome { verdict, trace, halt, growth, progress: search.progress(), incidents, needs })
 }

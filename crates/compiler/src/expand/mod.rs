@@ -17,6 +17,7 @@ pub(crate) use defeasible::{Theory, is_delp};
 pub use laws::WorldShape;
 pub(crate) use laws::{check_agent, shape_world};
 pub(crate) use namespaces::Scope;
+pub use namespaces::resolve_namespaces;
 pub(crate) use patterns::is_generated;
 pub(crate) use search_path::SearchPath;
 

@@ -40,6 +40,11 @@ pub(crate) struct Scope {
     private: Vec<(SmolStr, SmolStr)>,
 }
 
+/// Gives `this_ns` and a bare `::` in a formula the meaning that they have in an agent's main file.
+pub fn resolve_namespaces(formula: &mut Term) {
+    Scope::of_module(DEFAULT.into()).term(formula, true);
+}
+
 impl Scope {
     pub(crate) fn of_module(namespace: SmolStr) -> Self {
         Scope { module: namespace.clone(), current: namespace, private: Vec::new() }

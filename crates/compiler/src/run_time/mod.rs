@@ -73,7 +73,10 @@ impl Build {
     /// # Errors
     /// The rule does not compile, or there is no room for it.
     pub fn compile_rule<S: Storage>(&self, birth: &Birth, terms: &mut Terms<S>, rule: &Rule) -> Result<Word> {
-        let origin = self.origin(birth, terms);
+        let loaded = birth.file.as_deref().map(|file| self.load(file, Name::Default.text(), RUN_TIME_PRIVATES));
+        let loaded = loaded.transpose().map_err(|problem| terms.complain(format_args!("{problem}")))?;
+        let mut origin = self.origin(birth, terms);
+        origin.functions = loaded.as_ref().map_or(origin.functions, |(module, _)| &module.functions);
         HeapPool::new(terms, Vec::new()).assemble(|pool| Assembler::new(pool, origin).rule(rule).routine)
     }
 

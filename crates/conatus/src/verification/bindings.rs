@@ -27,7 +27,7 @@ pub(super) fn problems(formula: &Term, build: &Build) -> Vec<Diagnostic> {
 fn named_variable(term: &Term) -> Option<&str> {
     let TermKind::Literal(literal) = &term.kind else { return None };
     let is_plain = literal.namespace.is_none() && literal.annotations.is_none() && !literal.negated;
-    Some(literal.name.as_str()).filter(|name| is_plain && literal.is_open() && !name.starts_with('_'))
+    Some(literal.name.as_str()).filter(|name| is_plain && literal.is_open() && *name != "_")
 }
 
 impl<'a> Analysis<'a> {
@@ -49,7 +49,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn goal(&mut self, goal: &'a Term, bound: &mut Bound<'a>) {
-        if let Some(name) = named_variable(goal).filter(|name| self.occurrences(name) == 1) {
+        if let Some(name) = named_variable(goal).filter(|name| is_anonymous(name) || self.occurrences(name) == 1) {
             let problem = Diagnostic::error(goal.span, format!("`{name}` is a variable, so it matches any fact"));
             return self.problems.push(problem.with_hint("a name starts with a small letter; for any fact, write `_`"));
         }
@@ -62,10 +62,15 @@ impl<'a> Analysis<'a> {
                 }
                 (Some(Topic::Deed), [_, what]) => {
                     let is_free = |name: &&str| !bound.contains(name) && self.build.vocabulary.actions.has_namespaces();
-                    self.problems.extend(named_variable(what).filter(is_free).map(|name| {
-                        Diagnostic::error(what.span, format!("`{name}` would miss each action that has a namespace"))
+                    self.problems.extend(named_variable(what).filter(|name| !is_anonymous(name)).filter(is_free).map(
+                        |name| {
+                            Diagnostic::error(
+                                what.span,
+                                format!("`{name}` would miss each action that has a namespace"),
+                            )
                             .with_hint(format!("write `Space::{name}` for all actions, or `default::{name}`"))
-                    }));
+                        },
+                    ));
                 }
                 (_, arguments) => {
                     self.problems.extend(super::doubts::unusable_call(literal));

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use conatus_compiler::{Build, Mention, Names, nearest_spelling};
+use conatus_compiler::{Build, Mention, Names, nearest_spelling, resolve_namespaces};
 use conatus_engine::image::{Action, Usage};
 use conatus_syntax::ast::BinaryOp::{Greater, GreaterOrEqual, Less, LessOrEqual};
-use conatus_syntax::ast::{Literal, Term, TermKind};
+use conatus_syntax::ast::{Literal, Name, Term, TermKind};
 use conatus_syntax::query::Query;
 use conatus_syntax::{Diagnostic, Node, parse_term};
 use conatus_system::explore::{Topic, built_in, for_each_lookup, is_belief_call};
@@ -15,7 +15,7 @@ fn lookups(formula: &Term) -> Vec<Literal> {
     let mut found = Vec::new();
     for_each_lookup(&mut formula.clone(), &mut |term| match &term.kind {
         TermKind::Literal(call) if is_belief_call(call) => found.extend(lookups(&call.arguments[0])),
-        TermKind::Literal(literal) if !literal.is_open() => found.push((**literal).clone()),
+        TermKind::Literal(literal) if matches!(literal.name, Name::Atom(_)) => found.push((**literal).clone()),
         _ => {}
     });
     found
@@ -173,8 +173,26 @@ fn misplaced(call: &Literal, is_about_agent: bool, build: &Build) -> Option<Diag
     Some(Diagnostic::error(call.span, message).with_hint(hint))
 }
 
+/// The goal of `desires` or `intends` is worked out before the agent is asked, where a function may have another value.
+fn calls_in_goal(goal: &Term, build: &Build, problems: &mut Vec<Diagnostic>) {
+    Node::Term(goal).walk(&mut |node| {
+        if let Node::Literal(call) = node
+            && (Mention::formula_position(call).is_some()
+                || build.is_function_of_agents(call)
+                || build.is_function_of_world(call))
+        {
+            let problem = Diagnostic::error(call.span, format!("{} cannot be called in this goal", indicator(call)));
+            problems
+                .push(problem.with_hint("give its value to a variable first, within `believes` if it is the agent's"));
+        }
+    });
+}
+
 fn misplaced_calls(node: Node<'_>, mut is_about_agent: bool, build: &Build, problems: &mut Vec<Diagnostic>) {
     if let Node::Literal(call) = node {
+        if built_in(call) == Some(Topic::Goals) {
+            return call.arguments.iter().for_each(|argument| calls_in_goal(argument, build, problems));
+        }
         problems.extend(misplaced(call, is_about_agent, build));
         is_about_agent |= built_in(call) == Some(Topic::Beliefs);
     }
@@ -195,6 +213,12 @@ fn unknown_calls(node: Node<'_>, is_ordered: bool, build: &Build, problems: &mut
     {
         problems.push(Diagnostic::error(call.span, format!("there is no function {}", indicator(call))));
     }
+    if let Node::Literal(did) = node
+        && let (Some(Topic::Deed), [_, Term { kind: TermKind::Literal(action), .. }]) =
+            (built_in(did), &did.arguments[..])
+    {
+        return Node::Literal(action).for_each_child(&mut |child| unknown_calls(child, false, build, problems));
+    }
     node.for_each_child(&mut |child| unknown_calls(child, has_ordered, build, problems));
 }
 
@@ -203,7 +227,7 @@ fn may_be_data(call: &Literal, build: &Build) -> bool {
     let (name, arity) = (call.name.as_str(), call.arguments.len());
     match Mention::is_reserved(name) {
         true => Mention::in_library(name).any(|action| action.accepts(arity)),
-        false => arity == 0 || build.vocabulary.actions.may_have(name, arity),
+        false => arity == 0 || build.vocabulary.actions.spells(name, arity),
     }
 }
 
@@ -221,7 +245,9 @@ pub(super) fn unusable_call(call: &Literal) -> Option<Diagnostic> {
 
 pub(super) fn of(query: &Query, build: &Build) -> Vec<Diagnostic> {
     let (mut problems, mut seen) = (Vec::new(), BTreeSet::new());
-    for (formula, span) in &query.conditions {
+    for (mut formula, span) in query.conditions.iter().cloned() {
+        resolve_namespaces(&mut formula);
+        let formula = &formula;
         let found = lookups(formula).into_iter().flat_map(|literal| problems_of(&literal, build));
         let mut calls = Vec::new();
         misplaced_calls(Node::Term(formula), false, build, &mut calls);
@@ -232,8 +258,8 @@ pub(super) fn of(query: &Query, build: &Build) -> Vec<Diagnostic> {
         found.append(&mut unknown);
         problems
             .extend(found.into_iter().map(|problem| Diagnostic { span: problem.span.after(span.start), ..problem }));
-        for name in Node::Term(formula).variables().into_iter().filter(|&name| !seen.insert(name)) {
-            let doubt = Diagnostic::warning(*span, format!("`{name}` is not the `{name}` of another state formula"));
+        for name in Node::Term(formula).variables().into_iter().filter(|&name| !seen.insert(name.to_owned())) {
+            let doubt = Diagnostic::warning(span, format!("`{name}` is not the `{name}` of another state formula"));
             problems.push(
                 doubt.with_hint(
                     "each has its own variables; within one, write `not (p(X) & not q(X))` for an implication",

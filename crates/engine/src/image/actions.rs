@@ -156,7 +156,7 @@ declare! {
     "Messages and agents" {
         Send ".send" 3 5 Step writes(AGENTS) "To, Performative, Content, [Answer], [Timeout]" "Sends a message. An ask with `Answer` waits for the reply.";
         Broadcast ".broadcast" 2 2 Step writes(AGENTS) "Performative, Content" "Sends a message to every other agent.";
-        MyName ".my_name" 1 1 Anywhere needs(VARIABLES) "Name" "The agent's name.";
+        MyName ".my_name" 1 1 Anywhere reads(IDENTITY) needs(VARIABLES) "Name" "The agent's name.";
         AllNames ".all_names" 1 1 Shared reads(AGENTS) "Names" "The names of all agents, the oldest first.";
         CreateAgent ".create_agent" 1 3 Shared writes(AGENTS) "Name, [File], [Options]" "Starts an agent from a source file.";
         KillAgent ".kill_agent" 1 2 Shared writes(AGENTS) "Name, [Delay]" "Ends an agent, at once or after `Delay` ticks.";

@@ -26,6 +26,8 @@ pub mod resource {
     pub const FILES: u16 = 1 << 9;
     /// Other agents, their mailboxes and the directory.
     pub const AGENTS: u16 = 1 << 10;
+    /// Who the agent is, or in a world who acts or perceives.
+    pub const IDENTITY: u16 = 1 << 11;
 }
 
 /// A part of a row of a table.

@@ -181,7 +181,11 @@ impl<S: Storage> Terms<S> {
                 core: self.follow(inner.core),
                 namespace: if parts.namespace == Name::Default.word() { inner.namespace } else { parts.namespace },
                 negated: parts.negated || inner.negated,
-                annotations: self.append(inner.annotations, parts.annotations)?,
+                annotations: match parts.annotations {
+                    // Appending would drop a free tail.
+                    Word::NIL => inner.annotations,
+                    outer => self.append(inner.annotations, outer)?,
+                },
             };
         }
         if !self.is_literal(parts.core) && !parts.core.is_variable() {

@@ -327,6 +327,10 @@ impl<S: Storage> Agent<S> {
         (reaches(part::RUN_TIME_CODE) && self.terms.is_action_name(functor)).then(|| {
             self.depend_on(None)?;
             self.trace_place(host);
+            if host.is_lookup(&self.terms, core) {
+                let (literal, facts) = (self.terms.resolved_argument(core, 0)?, self.terms.resolved_argument(core, 1)?);
+                return self.answer_with_listed_facts(self.terms.parts(literal), facts);
+            }
             host.call(&mut self.terms, core).map(Flow::from)
         })
     }

@@ -2,15 +2,14 @@
 //! The formula of a `believes` becomes a rule of the agent that is asked.
 
 use std::collections::BTreeSet;
-use std::fmt::Display;
 
-use conatus_compiler::{Birth, Mention, Vocabulary};
+use conatus_compiler::{Birth, Mention, Vocabulary, resolve_namespaces};
 use conatus_engine::image::Action;
 use conatus_engine::{Result, Word};
 use conatus_syntax::ast::{self, BinaryOp, Rule, Term, TermKind, UnaryOp};
 use conatus_syntax::{Diagnostic, Node, is_anonymous};
 
-use super::judging::{IS_PERCEPT, PERCEIVED, PREFIX};
+use super::asker::{AMONG, IS_AMONG, PERCEIVED, PREFIX};
 use super::{Obstacle, Space};
 use crate::Agent;
 
@@ -58,7 +57,11 @@ pub fn for_each_lookup(formula: &mut Term, visit: &mut dyn FnMut(&mut Term)) {
             [left, right].into_iter().for_each(|side| for_each_lookup(side, visit));
         }
         TermKind::Literal(literal) if ["true", "false"].contains(&literal.name.as_str()) => {}
-        TermKind::Literal(literal) if !literal.is_call() || is_belief_call(literal) => visit(formula),
+        TermKind::Literal(literal) if built_in(literal) == Some(Topic::Beliefs) => visit(formula),
+        TermKind::Literal(literal) if !literal.is_call() || is_belief_call(literal) => {
+            for_each_lookup_in_value(formula, visit);
+            visit(formula);
+        }
         _ => for_each_lookup_in_value(formula, visit),
     }
 }
@@ -83,23 +86,11 @@ fn for_each_lookup_in_value(value: &mut Term, visit: &mut dyn FnMut(&mut Term)) 
                     false => for_each_lookup_in_value(argument, visit),
                 }
             }
+            let annotations = literal.annotations.iter_mut().flat_map(|list| &mut list.items);
+            annotations.for_each(|annotation| for_each_lookup_in_value(annotation, visit));
         }
         _ => {}
     }
-}
-
-/// The text that asks for a literal with each way in which its annotations match. Unification takes only the first.
-fn with_each_match(literal: &ast::Literal, serial: usize, ask: impl Fn(&dyn Display, &str) -> String) -> String {
-    let (all, rest) = (format!("ConatusAnswers{serial}"), format!("ConatusAnnotations{serial}"));
-    let Some(wanted) =
-        literal.annotations.as_ref().filter(|it| it.items.iter().any(|it| Node::Term(it).has_variable()))
-    else {
-        return ask(literal, &all);
-    };
-    let open = format!("{}[|{rest}]", ast::Literal { annotations: None, ..literal.clone() });
-    let members = wanted.items.iter().map(|annotation| format!(".member({annotation}, {rest})"));
-    let tail = wanted.tail.as_ref().map(|_| ask(literal, &format!("{all}Tail")));
-    Vec::from_iter([ask(&open, &all)].into_iter().chain(members).chain(tail)).join(" & ")
 }
 
 /// A state formula while its literals are rewritten.
@@ -127,64 +118,70 @@ fn rule_for(name: String, variables: BTreeSet<&str>, body: Term) -> Rule {
     Rule { head, span: body.span, body, is_defeasible: false }
 }
 
+/// Whether a literal is nothing but a variable.
+fn is_bare_variable(literal: &ast::Literal) -> bool {
+    literal.is_open() && literal.to_string() == literal.name.as_str()
+}
+
 impl Rewriter<'_> {
     /// The text that has the host answer a built-in about an agent.
     fn ask_about(&mut self, name: &str, topic: Topic, [who, what]: [&Term; 2]) -> String {
-        let serial = self.topics.len();
-        // The host refuses a variable that misses an action by its namespace, unless one is written.
-        let has_namespace = matches!(&what.kind, TermKind::Literal(action) if action.namespace.is_some());
-        let of_deed = |deed: &dyn Display, all: &str| {
-            let asked = if has_namespace { &"[]" } else { deed };
-            format!("{PREFIX}{name}({who}, {asked}, {all}) & .member([{who}, {deed}], {all})")
-        };
-        let of_mind = |goal: &dyn Display, all: &str| {
+        let all = format!("ConatusAnswers{}", self.topics.len());
+        let of_mind = |goal: String| {
             format!("{PREFIX}{name}({who}, {goal}, {all}Free, {all}) & .member([{who}, {all}Free], {all})")
         };
-        let all = format!("ConatusAnswers{serial}");
         match (topic, &what.kind) {
             // A variable would match no action that has a namespace.
-            (Topic::Deed, TermKind::Literal(any))
-                if is_anonymous(any.name.as_str()) && any.to_string() == any.name.as_str() =>
-            {
-                format!("{PREFIX}{name}({who}, [], {all}) & .member([{who} | _], {all})")
+            (Topic::Deed, TermKind::Literal(any)) if is_anonymous(any.name.as_str()) && is_bare_variable(any) => {
+                format!("{PREFIX}{name}({who}, [], _)")
             }
-            (Topic::Deed, TermKind::Literal(action)) => with_each_match(action, serial, of_deed),
-            (Topic::Deed, _) => of_deed(&format!("({what})"), &all),
-            (Topic::Goals, TermKind::Literal(goal)) => with_each_match(goal, serial, of_mind),
-            (Topic::Goals, _) => of_mind(&format!("({what})"), &all),
+            // The host refuses a variable that misses an action by its namespace, unless one is written.
+            (Topic::Deed, TermKind::Literal(action)) if action.namespace.is_some() => {
+                format!("{PREFIX}{name}({who}, [], {all}) & {PREFIX}{AMONG}({what}, {all})")
+            }
+            (Topic::Deed, _) => format!("{PREFIX}{name}({who}, ({what}), {all}) & {PREFIX}{AMONG}(({what}), {all})"),
+            (Topic::Goals, _) => of_mind(format!("({what})")),
             _ => {
                 let name = format!("{RULE_PREFIX}belief_{}", self.belief_rules.len());
                 let rule = rule_for(name, Node::Term(what).variables(), what.clone());
-                let text = of_mind(&rule.head, &all);
+                let text = of_mind(rule.head.to_string());
                 self.belief_rules.push(rule);
                 text
             }
         }
     }
 
-    /// Has the host answer a literal if it is built in or a percept.
+    /// The text that seeks a literal among the facts and among the percepts. `.belief` takes each of them once.
+    fn ask_for_percept(&self, wanted: &ast::Literal, is_belief: bool) -> String {
+        let all = format!("ConatusAnswers{}", self.topics.len());
+        // Each `_` must be the same variable wherever the literal stands.
+        let (held, naming) = match is_bare_variable(wanted) && !is_anonymous(wanted.name.as_str()) {
+            true => (wanted.to_string(), "true".to_owned()),
+            false => (format!("{all}Space::{all}Literal"), format!("{all}Space::{all}Literal = {wanted}")),
+        };
+        let (fact, percept) = match is_belief {
+            true => (format!(".belief({held})"), format!(".member({held}, {all})")),
+            false => (held.clone(), format!("{PREFIX}{AMONG}({held}, {all})")),
+        };
+        let only_fact = format!("{fact} & not {PREFIX}{IS_AMONG}({held}, {all})");
+        format!("{naming} & {PREFIX}{PERCEIVED}({held}, {all}) & ({only_fact} | {percept})")
+    }
+
+    /// Has the host answer a literal if it is built in, or may be a percept.
     fn rewrite(&mut self, term: &mut Term) -> std::result::Result<(), Diagnostic> {
-        let vocabulary = self.vocabulary;
+        let Vocabulary { facts, percepts, .. } = self.vocabulary;
         let TermKind::Literal(literal) = &term.kind else { return Ok(()) };
         let wanted = match &literal.arguments[..] {
             [Term { kind: TermKind::Literal(belief), .. }] if is_belief_call(literal) => belief,
             _ => literal,
         };
         let is_variable = matches!(wanted.name, ast::Name::Variable(_));
-        let may_be_percept = vocabulary.percepts.has(wanted) || vocabulary.percepts.is_open;
-        let (name, serial) = (literal.name.as_str(), self.topics.len());
-        let perceived = with_each_match(wanted, serial, |percept, all| {
-            format!("{PREFIX}{PERCEIVED}({all}) & .member({percept}, {all})")
-        });
+        let may_be_percept = (percepts.has(wanted) || percepts.is_open) && (wanted.is_open() || !facts.has(wanted));
         let text = match (built_in(literal), &literal.arguments[..]) {
-            (Some(topic), [who, what]) => self.ask_about(name, topic, [who, what]),
-            (Some(_), _) => format!("{PREFIX}{name}"),
-            _ if !is_variable && !may_be_percept => return Ok(()),
-            _ if wanted.is_open() || (vocabulary.facts.is_open && !vocabulary.facts.has(wanted)) => {
-                format!("(not {PREFIX}{IS_PERCEPT}({wanted}) & {literal} | {perceived})")
-            }
-            _ if vocabulary.facts.has(wanted) => return Ok(()),
-            _ => perceived,
+            (Some(topic), [who, what]) => self.ask_about(literal.name.as_str(), topic, [who, what]),
+            (Some(_), _) => format!("{PREFIX}{}", literal.name.as_str()),
+            _ if is_variable || may_be_percept => self.ask_for_percept(wanted, is_belief_call(literal)),
+            _ => return Ok(()),
         };
         self.topics.push(built_in(literal));
         conatus_syntax::parse_term(&text).map(|parsed| *term = parsed)
@@ -195,6 +192,7 @@ impl Space {
     /// Gives the world's engine a rule for a formula, and keeps the goal that asks it.
     pub(super) fn add_formula(&mut self, formula: &Term) -> std::result::Result<(), Obstacle> {
         let (mut formula, mut problem) = (formula.clone(), None);
+        resolve_namespaces(&mut formula);
         let mut rewriter =
             Rewriter { vocabulary: &self.build.vocabulary, topics: Vec::new(), belief_rules: &mut self.belief_rules };
         for_each_lookup(&mut formula, &mut |term| problem = problem.take().or(rewriter.rewrite(term).err()));

@@ -5,6 +5,7 @@
 //!
 //! `docs/soundness.md` says why that, and each way in which states are merged, changes no verdict.
 
+mod asker;
 mod assumptions;
 mod catalogue;
 mod drafts;
@@ -17,6 +18,7 @@ mod learning;
 mod lookahead;
 mod memo;
 mod mind;
+mod percepts;
 mod state;
 mod story;
 mod study;

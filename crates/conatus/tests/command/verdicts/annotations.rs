@@ -39,3 +39,30 @@ fn a_query_finds_each_annotation() {
         }
     }
 }
+
+#[test]
+fn each_match_of_annotations_answers_however_the_literal_is_written() {
+    let (agent, world) =
+        (["!job[urgent, risky]. +!job <- go[fast, loud]."], "action go. percept door[open, locked] : true.");
+    for formula in [
+        "door[_ | T] & .member(locked, T)",
+        "door[_ | T] & .member(open, T)",
+        "F = door[X] & F & X == open",
+        "F = door[X] & F & X == locked",
+        "did(a, go[_ | T]) & T == [fast]",
+        "did(a, go[_ | T]) & T == [loud]",
+        "G = go[X] & did(a, G) & X == loud",
+        "G = go[X] & did(a, G) & X == fast",
+        "G = job[X] & desires(a, G) & X == urgent",
+        "G = job[X] & intends(a, G) & X == risky",
+        "desires(a, job[_ | T]) & not .member(urgent, T)",
+    ] {
+        assert_eq!(verdict(&on(&agent, world, &["verify", "-q", &format!("E<> {formula}")])), "holds", "{formula}");
+    }
+}
+
+#[test]
+fn a_literal_keeps_the_tail_of_its_annotations_when_it_is_given_a_namespace() {
+    let agent = "door[a, b]. !g. +!g : N::G = door[a, source(_) | Rest] & N::G <- say(Rest).";
+    super::assert_says(&[agent], super::SAY, "[b]");
+}

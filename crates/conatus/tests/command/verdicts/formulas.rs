@@ -92,3 +92,38 @@ fn a_function_that_does_not_exist_is_an_error_wherever_it_stands() {
         assert_eq!(verdict(&verify(formula)), "holds", "{formula}");
     }
 }
+
+#[test]
+fn a_formula_means_in_believes_what_it_means_as_a_context() {
+    let agent = ["z. v(::q). nat(0). nat(N) :- nat(M) & N = M + 1."];
+    for formula in ["N::z & N == this_ns", "v(::q)", "::z", "nat(4)"] {
+        assert_eq!(
+            verdict(&on(&agent, "", &["verify", "-q", &format!("A[] believes(a, {formula})")])),
+            "holds",
+            "{formula}"
+        );
+    }
+    let worker = r#"{ register_function("twice", 1, "double") } double(X, 2 * X)."#;
+    let boss = r#"!hire. +!hire <- .concat("worker", ".asl", File); .create_agent(w, File)."#;
+    let folder = crate::support::folder_with(&[("boss.asl", boss), ("worker.asl", worker)]);
+    let outcome =
+        crate::support::conatus_in(folder.path(), &["verify", "boss.asl", "-q", "A<> believes(w, twice(3) == 6)"]);
+    assert_eq!(verdict(&outcome), "holds");
+}
+
+#[test]
+fn what_would_be_false_in_every_state_by_a_slip_is_an_error() {
+    let world = "v(1). at(a). mine :- .my_name(Me) & at(Me). action go(_).";
+    for (formula, cause) in [
+        ("v(.count(typo))", "`typo/0`"),
+        ("did(a, go(.count(typo)))", "`typo/0`"),
+        ("N::typo", "typo/0`"),
+        ("intends(a, h(.count(v(_))))", "cannot be called in this goal"),
+        ("_Done", "is a variable"),
+        ("_1", "is a variable"),
+        ("mine", "running agent"),
+    ] {
+        let outcome = on(&["!h(1). +!h(X) <- go(X)."], world, &["verify", "-q", &format!("A[] not {formula}")]);
+        assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{formula} {outcome:?}");
+    }
+}

@@ -151,3 +151,12 @@ fn an_idle_agent_keeps_no_drawn_percept_that_the_facts_have_ruled_out() {
     let query = "A[] not (did(b, check) & believes(a, r(1)))";
     assert_eq!(verdict(&on(&["-r(1). !g. +!g <- .wait(9).", other], world, &["verify", "-q", query])), "holds");
 }
+
+#[test]
+fn a_percept_and_a_fact_that_is_added_unseen_are_one_with_all_their_annotations() {
+    let agent = ["!g. +!g <- try(.asserta(pipe[old])); try(.asserta(s(3)))."];
+    let world = "action try(G) <- ?G. percept pipe[hot] : true. percept s(1) : true.";
+    for formula in ["pipe[hot] & pipe[old] & .count(pipe, 1) & .count(pipe[_], 3)", "s(1) & s(3) & .count(_, 3)"] {
+        assert_eq!(verdict(&on(&agent, world, &["verify", "-q", &format!("A<> {formula}")])), "holds", "{formula}");
+    }
+}

@@ -1,0 +1,140 @@
+//! The host of an engine that solves a state formula, or the part of one that is about an agent.
+
+use std::collections::BTreeSet;
+
+use conatus_compiler::Birth;
+use conatus_engine::image::{Action, Effects, resource};
+use conatus_engine::{Compile, Fault, Growing, Host, Report, Result, Word};
+
+use super::formulas::{RULE_PREFIX, topic};
+use super::{Obstacle, Space};
+use crate::incident::{Incident, IncidentBuilder, Spot, spot};
+use crate::probe::Unexplorable;
+use crate::services::{self, Patterns};
+use crate::world::Key;
+use crate::{Agent, Terms};
+
+/// What stands before the name of each thing that the host answers.
+pub(super) const PREFIX: &str = "conatus.";
+/// The one of those that lists the percepts which a literal may match.
+pub(super) const PERCEIVED: &str = "perceived";
+/// The one that matches a literal with each of a list, as with facts.
+pub(super) const AMONG: &str = "among";
+/// The one that tells whether a list has a literal, whatever their annotations.
+pub(super) const IS_AMONG: &str = "is_among";
+
+/// Answers what a formula of the world asks about agents.
+type Judge<'a> = &'a mut dyn FnMut(&mut Terms, Word) -> Result<bool>;
+
+/// A name and an arity.
+pub(super) type Predicate = (String, usize);
+
+pub(super) fn predicate_of(terms: &Terms, literal: Word) -> Option<Predicate> {
+    let core = Some(literal).filter(|&it| terms.is_literal(it)).map(|it| terms.core(it));
+    let core = core.filter(|core| !core.is_variable())?;
+    Some((terms.text_of(terms.functor(core)).to_owned(), terms.arguments(core).len()))
+}
+
+pub(super) fn indirect((name, arity): &Predicate) -> Obstacle {
+    Obstacle::Indirect(format!("{name}/{arity}"))
+}
+
+/// The outside of a formula, which has neither a clock nor chance, and notes what the formula looks at.
+pub(super) struct Asker<'a> {
+    space: &'a Space,
+    birth: &'a Birth,
+    pub(super) reads: Vec<Key>,
+    pub(super) reads_goals: bool,
+    /// The predicates that it has sought among the facts, and that may be percepts which no fact hides.
+    pub(super) doubtful: BTreeSet<Predicate>,
+    pub(super) refusal: Option<Obstacle>,
+    builder: IncidentBuilder,
+    pub(super) incidents: Vec<Incident>,
+    judge: Option<Judge<'a>>,
+}
+
+impl<'a> Asker<'a> {
+    pub(super) fn new(space: &'a Space, birth: &'a Birth, judge: Option<Judge<'a>>) -> Self {
+        let (reads, reads_goals, doubtful, refusal, builder, incidents) = Default::default();
+        Asker { space, birth, reads, reads_goals, doubtful, refusal, builder, incidents, judge }
+    }
+
+    fn refuse<T>(&mut self, cause: Unexplorable) -> Result<T> {
+        self.refusal.get_or_insert(Obstacle::Unexplorable(cause, None));
+        Err(Fault::Unsupported)
+    }
+}
+
+impl Host<Growing> for Asker<'_> {
+    fn now(&mut self) -> u64 {
+        0
+    }
+
+    fn read_clock(&mut self) -> Result<u64> {
+        self.refuse(Unexplorable::Clock)
+    }
+
+    fn random(&mut self) -> Result<f64> {
+        self.refuse(Unexplorable::Random)
+    }
+
+    fn choose(&mut self, _: u32) -> Result<u32> {
+        self.refuse(Unexplorable::Query)
+    }
+
+    fn serve(&mut self, agent: &mut Agent, action: Action, call: Word) -> Result<bool> {
+        let cause = if action.effects().reads(resource::CLOCK) { Unexplorable::Clock } else { Unexplorable::Query };
+        services::serve_alone(&mut Patterns::default(), agent, action, call).unwrap_or_else(|| self.refuse(cause))
+    }
+
+    fn consulted(&mut self, terms: &mut Terms, core: Option<Word>) {
+        self.reads.push(Key::of_goal(terms, core));
+        let Some(sought) = core.filter(|_| self.judge.is_some()).and_then(|core| predicate_of(terms, core)) else {
+            return;
+        };
+        let (names, (name, arity)) = (&self.space.build.vocabulary, (&*sought.0, sought.1));
+        if names.facts.spells(name, arity) {
+            return;
+        }
+        if topic(name, arity).is_some() && !names.percepts.spells(name, arity) {
+            self.refusal.get_or_insert_with(|| indirect(&sought));
+        } else if names.percepts.may_have(name, arity) && !name.starts_with(RULE_PREFIX) {
+            self.doubtful.insert(sought);
+        }
+    }
+
+    fn consulted_predicate(&mut self, terms: &mut Terms, functor: Word, arity: u32) {
+        self.reads.push(Key::of_predicate(terms, functor, arity));
+    }
+
+    fn accessing(&mut self, effects: Effects) {
+        self.reads_goals |= effects.reads(resource::GOALS | resource::PLANS);
+        // A world has no goals, and no agent asks it, so outside `believes` this would always be false.
+        if self.judge.is_some() && effects.reads(resource::GOALS | resource::IDENTITY) {
+            _ = self.refuse::<()>(Unexplorable::Query);
+        }
+    }
+
+    fn report(&mut self, terms: &mut Terms, report: Report) {
+        // What is in no source is the formula itself, where an error would pass for a proof.
+        if let Report::Warning { message, place } = report
+            && !matches!(spot(terms, place, &self.space.build.debug), Spot::Source(_))
+        {
+            self.refusal.get_or_insert_with(|| Obstacle::Formula(terms.text_of(message).to_owned()));
+            return;
+        }
+        self.incidents.extend(self.builder.add("query", terms, report, &self.space.build.debug));
+    }
+
+    fn call(&mut self, terms: &mut Terms, call: Word) -> Result<bool> {
+        self.judge.as_mut().map_or(Err(Fault::UnknownAction), |judge| judge(terms, call))
+    }
+
+    fn is_lookup(&self, terms: &Terms, call: Word) -> bool {
+        terms.text_of(terms.functor(call)).strip_prefix(PREFIX) == Some(AMONG) && terms.arguments(call).len() == 2
+    }
+
+    fn compile(&mut self, terms: &mut Terms, what: Compile, source: Word) -> Result<Word> {
+        self.space.build.compile(self.birth, terms, what, source)
+    }
+}
