@@ -133,7 +133,12 @@ fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
             problem.with_hint(format!("write one literal here, and join whole `{}(..)`s", literal.name.as_str())),
         ];
     }
-    let unknown = lookups(what).into_iter().filter_map(|literal| undefined(&literal, sources, complaint));
+    let parts = lookups(what);
+    // What an action or a goal counts in its arguments is the world's.
+    let is_inner =
+        |part: &Literal| parts.iter().any(|it| it.span.start < part.span.start && part.span.end <= it.span.end);
+    let own = parts.iter().filter(|part| built_in(literal) == Some(Topic::Beliefs) || !is_inner(part));
+    let unknown = own.filter_map(|literal| undefined(literal, sources, complaint));
     let goals = inspected_goals(what).into_iter();
     let unknown_goals = goals.filter_map(|goal| undefined(goal, &[&names.goals], "no program has the goal"));
     unknown_agent(who, build).into_iter().chain(unknown).chain(unknown_goals).collect()

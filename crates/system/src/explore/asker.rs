@@ -18,6 +18,8 @@ use crate::{Agent, Terms};
 pub(super) const PREFIX: &str = "conatus.";
 /// The one of those that lists the percepts which a literal may match.
 pub(super) const PERCEIVED: &str = "perceived";
+/// The one that says that the next look-up is of this literal, and that the percepts are sought too.
+pub(super) const DIRECT: &str = "direct";
 /// The one that matches a literal with each of a list, as with facts.
 pub(super) const AMONG: &str = "among";
 /// The one that tells whether a list has a literal, whatever their annotations.
@@ -35,6 +37,10 @@ pub(super) fn predicate_of(terms: &Terms, literal: Word) -> Option<Predicate> {
     Some((terms.text_of(terms.functor(core)).to_owned(), terms.arguments(core).len()))
 }
 
+fn is_call_of(terms: &Terms, call: Word, name: &str, arity: usize) -> bool {
+    terms.text_of(terms.functor(call)).strip_prefix(PREFIX) == Some(name) && terms.arguments(call).len() == arity
+}
+
 pub(super) fn indirect((name, arity): &Predicate) -> Obstacle {
     Obstacle::Indirect(format!("{name}/{arity}"))
 }
@@ -47,6 +53,8 @@ pub(super) struct Asker<'a> {
     pub(super) reads_goals: bool,
     /// The predicates that it has sought among the facts, and that may be percepts which no fact hides.
     pub(super) doubtful: BTreeSet<Predicate>,
+    /// The predicate of the last call of [`DIRECT`], until it is looked up.
+    direct: Option<Predicate>,
     pub(super) refusal: Option<Obstacle>,
     builder: IncidentBuilder,
     pub(super) incidents: Vec<Incident>,
@@ -55,8 +63,8 @@ pub(super) struct Asker<'a> {
 
 impl<'a> Asker<'a> {
     pub(super) fn new(space: &'a Space, birth: &'a Birth, judge: Option<Judge<'a>>) -> Self {
-        let (reads, reads_goals, doubtful, refusal, builder, incidents) = Default::default();
-        Asker { space, birth, reads, reads_goals, doubtful, refusal, builder, incidents, judge }
+        let (reads, reads_goals, doubtful, direct, refusal, builder, incidents) = Default::default();
+        Asker { space, birth, reads, reads_goals, doubtful, direct, refusal, builder, incidents, judge }
     }
 
     fn refuse<T>(&mut self, cause: Unexplorable) -> Result<T> {
@@ -93,12 +101,13 @@ impl Host<Growing> for Asker<'_> {
             return;
         };
         let (names, (name, arity)) = (&self.space.build.vocabulary, (&*sought.0, sought.1));
-        if names.facts.spells(name, arity) {
+        let is_direct = self.direct.take().as_ref() == Some(&sought);
+        if names.facts.spells(name, arity) || name.starts_with(RULE_PREFIX) {
             return;
         }
-        if topic(name, arity).is_some() && !names.percepts.spells(name, arity) {
+        if topic(name, arity).is_some() && !(is_direct && names.percepts.spells(name, arity)) {
             self.refusal.get_or_insert_with(|| indirect(&sought));
-        } else if names.percepts.may_have(name, arity) && !name.starts_with(RULE_PREFIX) {
+        } else if !is_direct && names.percepts.may_have(name, arity) {
             self.doubtful.insert(sought);
         }
     }
@@ -127,11 +136,16 @@ impl Host<Growing> for Asker<'_> {
     }
 
     fn call(&mut self, terms: &mut Terms, call: Word) -> Result<bool> {
+        if is_call_of(terms, call, DIRECT, 1) {
+            let literal = terms.resolved_argument(call, 0)?;
+            self.direct = predicate_of(terms, literal);
+            return Ok(true);
+        }
         self.judge.as_mut().map_or(Err(Fault::UnknownAction), |judge| judge(terms, call))
     }
 
     fn is_lookup(&self, terms: &Terms, call: Word) -> bool {
-        terms.text_of(terms.functor(call)).strip_prefix(PREFIX) == Some(AMONG) && terms.arguments(call).len() == 2
+        is_call_of(terms, call, AMONG, 2)
     }
 
     fn compile(&mut self, terms: &mut Terms, what: Compile, source: Word) -> Result<Word> {

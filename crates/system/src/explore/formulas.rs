@@ -9,7 +9,7 @@ use conatus_engine::{Result, Word};
 use conatus_syntax::ast::{self, BinaryOp, Rule, Term, TermKind, UnaryOp};
 use conatus_syntax::{Diagnostic, Node, is_anonymous};
 
-use super::asker::{AMONG, IS_AMONG, PERCEIVED, PREFIX};
+use super::asker::{AMONG, DIRECT, IS_AMONG, PERCEIVED, PREFIX};
 use super::{Obstacle, Space};
 use crate::Agent;
 
@@ -99,6 +99,21 @@ struct Rewriter<'a> {
     /// For each literal that the host answers, its topic if it has one.
     topics: Vec<Option<Topic>>,
     belief_rules: &'a mut Vec<Rule>,
+    /// Whether a `believes` stands within `.count` or its kin.
+    counts_beliefs: bool,
+}
+
+/// Whether a formula has a literal of some kind anywhere in it.
+fn has_literal(node: Node<'_>, is_wanted: impl Fn(&ast::Literal) -> bool) -> bool {
+    let mut is_found = false;
+    node.walk(&mut |node| is_found |= matches!(node, Node::Literal(literal) if is_wanted(literal)));
+    is_found
+}
+
+/// The formula that has one answer if this one has any.
+fn once(formula: Term) -> Term {
+    let not = |operand: Term| Term { span: operand.span, kind: TermKind::Unary(UnaryOp::Not, operand.into()) };
+    not(not(formula))
 }
 
 fn rule_for(name: String, variables: BTreeSet<&str>, body: Term) -> Rule {
@@ -143,7 +158,10 @@ impl Rewriter<'_> {
             (Topic::Goals, _) => of_mind(format!("({what})")),
             _ => {
                 let name = format!("{RULE_PREFIX}belief_{}", self.belief_rules.len());
-                let rule = rule_for(name, Node::Term(what).variables(), what.clone());
+                let variables = Node::Term(what).variables();
+                // A context stops at its first answer, and so can this unless the others are told apart or counted.
+                let body = if variables.is_empty() && !self.counts_beliefs { once(what.clone()) } else { what.clone() };
+                let rule = rule_for(name, variables, body);
                 let text = of_mind(rule.head.to_string());
                 self.belief_rules.push(rule);
                 text
@@ -163,7 +181,10 @@ impl Rewriter<'_> {
             true => (format!(".belief({held})"), format!(".member({held}, {all})")),
             false => (held.clone(), format!("{PREFIX}{AMONG}({held}, {all})")),
         };
-        let only_fact = format!("{fact} & not {PREFIX}{IS_AMONG}({held}, {all})");
+        // A look-up is announced, so each namespace needs its own.
+        let has_open_space = matches!(wanted.namespace, Some(ast::Name::Variable(_)));
+        let space = if has_open_space { format!(".namespace({all}Space)") } else { "true".to_owned() };
+        let only_fact = format!("{space} & {PREFIX}{DIRECT}({held}) & {fact} & not {PREFIX}{IS_AMONG}({held}, {all})");
         format!("{naming} & {PREFIX}{PERCEIVED}({held}, {all}) & ({only_fact} | {percept})")
     }
 
@@ -193,17 +214,20 @@ impl Space {
     pub(super) fn add_formula(&mut self, formula: &Term) -> std::result::Result<(), Obstacle> {
         let (mut formula, mut problem) = (formula.clone(), None);
         resolve_namespaces(&mut formula);
-        let mut rewriter =
-            Rewriter { vocabulary: &self.build.vocabulary, topics: Vec::new(), belief_rules: &mut self.belief_rules };
+        let counts_beliefs = has_literal(Node::Term(&formula), |call| {
+            Mention::formula_position(call).is_some()
+                && has_literal(Node::Literal(call), |it| built_in(it) == Some(Topic::Beliefs))
+        });
+        let (vocabulary, belief_rules) = (&self.build.vocabulary, &mut self.belief_rules);
+        let mut rewriter = Rewriter { vocabulary, topics: Vec::new(), belief_rules, counts_beliefs };
         for_each_lookup(&mut formula, &mut |term| problem = problem.take().or(rewriter.rewrite(term).err()));
         problem.map_or(Ok(()), |problem| Err(Obstacle::Formula(problem.message)))?;
         let used = rewriter.topics;
         self.tells_deeds |= used.contains(&Some(Topic::Deed));
         self.tells_overflows |= used.contains(&Some(Topic::Overflow));
         self.tells_minds |= used.iter().any(|topic| matches!(topic, Some(Topic::Beliefs | Topic::Goals)));
-        let not = |operand: Term| Term { span: operand.span, kind: TermKind::Unary(UnaryOp::Not, operand.into()) };
         let (name, mut engine) = (format!("{RULE_PREFIX}formula_{}", self.formulas.len()), self.engine.clone());
-        let rule = rule_for(name.clone(), BTreeSet::new(), not(not(formula)));
+        let rule = rule_for(name.clone(), BTreeSet::new(), once(formula));
         engine.terms().lift_memory_limit();
         let added = engine.terms().atom(&name).and_then(|head| self.add_rule(&mut engine, &self.birth, head, &rule));
         added.and_then(|()| engine.compact()).map_err(|fault| Obstacle::of_formula_in(&mut engine, fault))?;

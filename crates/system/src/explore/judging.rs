@@ -1,7 +1,5 @@
 //! Whether a state formula holds in a state. The world's engine solves it, and asks here about all but its facts.
 
-use std::collections::BTreeSet;
-
 use conatus_engine::image::{Action, Name};
 use conatus_engine::{Fault, Package, Parts, Result, Word};
 
@@ -43,13 +41,13 @@ impl Study<'_> {
         let space = self.space;
         let mut engine = space.engine_in(self.state)?;
         let goal = engine.terms().atom(&space.formulas[number])?;
-        let mut direct = BTreeSet::new();
-        let mut judge = |terms: &mut Terms, call| self.answer(terms, call, is_deadlock, &mut direct);
+
+        let mut judge = |terms: &mut Terms, call| self.answer(terms, call, is_deadlock);
         let mut asker = Asker::new(space, &space.birth, Some(&mut judge));
         let holds = engine.query(&mut asker, Word::NIL, goal)? != Word::NIL;
         let Asker { reads, doubtful, refusal, incidents, .. } = asker;
         self.lesson.reads.extend(reads.into_iter().map(Read::Goal));
-        let refusal = refusal.or(self.missed_percept(engine.terms(), &(&doubtful - &direct))?);
+        let refusal = refusal.or(self.missed_percept(engine.terms(), &doubtful)?);
         self.take_in(&mut engine, refusal, incidents);
         self.lesson.drafts.extend(holds.then(Draft::default));
         Ok(())
@@ -62,14 +60,7 @@ impl Study<'_> {
         self.lesson.obstacle = self.lesson.obstacle.take().or(refusal);
     }
 
-    /// Notes in `direct` each predicate that the formula seeks among the percepts too.
-    fn answer(
-        &mut self,
-        terms: &mut Terms,
-        call: Word,
-        is_deadlock: bool,
-        direct: &mut BTreeSet<Predicate>,
-    ) -> Result<bool> {
+    fn answer(&mut self, terms: &mut Terms, call: Word, is_deadlock: bool) -> Result<bool> {
         let name = terms.text_of(terms.functor(call)).strip_prefix(PREFIX).ok_or(Fault::UnknownAction)?.to_owned();
         let last_step = &self.space.catalogue.last_steps[self.state.last_step as usize];
         let (rows, last) = match (&*name, terms.arguments(call).len()) {
@@ -86,7 +77,7 @@ impl Study<'_> {
                 let (sought, is_any) = (predicate_of(terms, literal), terms.core(literal).is_variable());
                 let names = &self.space.build.vocabulary.percepts;
                 let may_be_one = is_any || sought.as_ref().is_some_and(|(name, arity)| names.may_have(name, *arity));
-                direct.extend(sought.clone());
+
                 let is_wanted = |predicate: &Predicate| is_any || sought.as_ref() == Some(predicate);
                 let percepts = if may_be_one { self.percepts(terms, is_wanted)? } else { Vec::new() };
                 (Vec::from_iter(percepts.into_iter().map(|percept| percept.literal)), 1)
@@ -170,9 +161,6 @@ impl Study<'_> {
                 self.lesson.obstacle.get_or_insert(Obstacle::of_formula_in(&mut agent, fault));
                 continue;
             }
-            // A context stops at its first answer, and further ones would bind nothing here.
-            let negate = |goal, _| agent.terms().structure(Name::Not.word(), &[goal]);
-            let goal = if free == Word::NIL && action.is_none() { (0..2).try_fold(goal, negate)? } else { goal };
             let mut asker = Asker::new(space, &member.birth, None);
             let answers = agent.query(&mut asker, template, goal)?;
             let mut findings = Vec::from_iter(asker.reads.iter().map(|key| Finding::Observed(key.predicate)));

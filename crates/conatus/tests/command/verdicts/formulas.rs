@@ -103,6 +103,8 @@ fn a_formula_means_in_believes_what_it_means_as_a_context() {
             "{formula}"
         );
     }
+    let counted = on(&["b(1). b(2)."], "", &["verify", "-q", "A[] .count(believes(a, b(_)), 2)"]);
+    assert_eq!(verdict(&counted), "holds");
     let worker = r#"{ register_function("twice", 1, "double") } double(X, 2 * X)."#;
     let boss = r#"!hire. +!hire <- .concat("worker", ".asl", File); .create_agent(w, File)."#;
     let folder = crate::support::folder_with(&[("boss.asl", boss), ("worker.asl", worker)]);

@@ -160,3 +160,16 @@ fn a_percept_and_a_fact_that_is_added_unseen_are_one_with_all_their_annotations(
         assert_eq!(verdict(&on(&agent, world, &["verify", "-q", &format!("A<> {formula}")])), "holds", "{formula}");
     }
 }
+
+#[test]
+fn asking_for_a_percept_does_not_excuse_a_rule_that_would_miss_it() {
+    let (agent, world) = (
+        ["!g. +!g <- report(.count(s(_)))."],
+        "percept s(1) : true. r :- s(_). action put(F) <- +F. action report(_). n::k.",
+    );
+    let verify = |formula: &str| on(&agent, world, &["verify", "-q", &format!("E<> {formula}")]);
+    assert_eq!(verify("s(_) & r").status, 2);
+    for formula in ["s(_) & did(a, report(.count(s(_))))", ".count(_::s(_), 1) & .count(_::_, 2) & .belief(s(1))"] {
+        assert_eq!(verdict(&verify(formula)), "holds", "{formula}");
+    }
+}
