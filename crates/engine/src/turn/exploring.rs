@@ -177,6 +177,28 @@ impl<S: Storage> Agent<S> {
             || self.has_plans(Trigger::Removed, subject, Ref::NONE)?)
     }
 
+    /// Whether the relation of a literal has just those of these beliefs that belong in it, and in this order.
+    pub fn has_only(&mut self, literal: Word, mut beliefs: Word) -> Result<bool> {
+        let wanted = self.subject(OTHER_PREDICATE, literal)?;
+        let relation = self.relation(wanted);
+        let mut clause = if relation.is_some() { self[relation].clauses.first() } else { Ref::NONE };
+        while let Some(belief) = self.terms.next_item(&mut beliefs) {
+            let subject = self.subject(OTHER_PREDICATE, belief)?;
+            if self.relation(subject) != relation {
+                continue;
+            }
+            if clause.is_none() || self[clause].is(Clause::RULE) {
+                return Ok(false);
+            }
+            let fact = self.fact_literal(relation, clause)?;
+            if !self.terms.equal(fact, belief)? {
+                return Ok(false);
+            }
+            clause = self.terms.heap.next(clause);
+        }
+        Ok(clause.is_none())
+    }
+
     /// Removes a percept if perceiving it again would restore the agent exactly, and says whether it did.
     pub fn forget_percept(&mut self, percept: Word) -> Result<bool> {
         let subject = self.subject(OTHER_PREDICATE, percept)?;

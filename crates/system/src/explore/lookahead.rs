@@ -4,7 +4,7 @@
 //! between them. So each turn that nobody could notice or disturb is taken at once, up to its action. And a percept
 //! that the agent does not react to is left out of its mind, as it will perceive afresh before it looks.
 
-use conatus_engine::{Needs, Package, Result, Turn, Word};
+use conatus_engine::{Needs, Package, Parts, Result, Turn, Word};
 use rustc_hash::FxHashSet;
 
 use super::assumptions::{Finding, Habits, Lookahead};
@@ -18,7 +18,7 @@ use crate::directed::Happening;
 use crate::probe::{Fate, Notes};
 use crate::roster::Seat;
 use crate::system::System;
-use crate::world::Key;
+use crate::world::{Key, as_beliefs};
 
 /// How many turns an agent takes ahead at most, and how many outcomes one may have.
 const MOST_THOUGHTS: u32 = 32;
@@ -35,6 +35,28 @@ fn predicate_of(agent: &mut Agent, percept: &Package) -> Result<u32> {
     let terms = agent.terms();
     let percept = terms.import(percept.parcel())?;
     Ok(Key::predicate_of(terms, Some(terms.core(percept))))
+}
+
+/// Whether the beliefs like these percepts are just what the mind has perceived. If a program has added to them or
+/// taken from them, a percept that comes and goes leaves them otherwise than one that is missed.
+fn has_only_percepts(mind: &Mind, agent: &mut Agent, percepts: &[&Package]) -> Result<bool> {
+    if percepts.is_empty() {
+        return Ok(true);
+    }
+    let terms = agent.terms();
+    let beliefs = as_beliefs(terms, &mind.percepts)?;
+    let beliefs = beliefs.iter().map(|belief| terms.import(belief.parcel())).collect::<Result<Vec<_>>>()?;
+    let (beliefs, mut seen) = (terms.list(&beliefs).and_then(|list| terms.sorted(list, false))?, FxHashSet::default());
+    for percept in percepts {
+        let terms = agent.terms();
+        let literal = terms.import(percept.parcel())?;
+        let Parts { core, negated, namespace, .. } = terms.parts(literal);
+        let names = [terms.functor(core), namespace].map(|name| terms.text_of(name).to_owned());
+        if seen.insert((names, negated, terms.arguments(core).len())) && !agent.has_only(literal, beliefs)? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
 }
 
 /// Leaves out the percepts that neither the agent nor a query would miss.
@@ -93,7 +115,7 @@ impl<'a> Study<'a> {
         (result, notes)
     }
 
-    /// Whether an agent would react to what it has yet to perceive, and whether a query would notice.
+    /// Whether an agent would react to what it has yet to perceive, and whether a query or a later turn could notice.
     fn look_around(&mut self, system: &mut System, seat: Seat, mind: &Mind) -> Result<(bool, bool)> {
         let (name, program) = (system.roster[seat].name.clone(), system.roster[seat].birth.program);
         let Some(world) = &mut system.world else { return Ok((false, false)) };
@@ -101,7 +123,9 @@ impl<'a> Study<'a> {
         let (mut agent, mut all) = (mind.agent.clone(), FxHashSet::default());
         let (mut reacts, mut is_noticed) = (false, notes.choices.answers().len() > 0 || notes.refusal.is_some());
         let (now, before) = (FxHashSet::from_iter(&percepts), FxHashSet::from_iter(&mind.percepts));
-        for &percept in now.symmetric_difference(&before) {
+        let changed = Vec::from_iter(now.symmetric_difference(&before).copied());
+        is_noticed |= !has_only_percepts(mind, &mut agent, &changed)?;
+        for percept in changed {
             let literal = agent.terms().import(percept.parcel())?;
             reacts |= agent.heeds(literal)?;
             is_noticed |= self.habits(program).is_observed(predicate_of(&mut agent, percept)?);

@@ -129,3 +129,18 @@ fn each_round_of_a_loop_over_percepts_reads_them() {
         }
     }
 }
+
+#[test]
+fn a_turn_keeps_its_place_where_a_program_has_changed_the_beliefs_that_percepts_make() {
+    let actions = "percept p. action on <- +p. action off <- -p. action n. action bad <- +bad; .print(bad).";
+    for (facts, other, agent) in [
+        ("", "on; off", "p[source(percept)]. !g. +!g <- n; if (not p) { bad }."),
+        ("", ".wait(1); on; off", "!g. +!g <- +p[source(percept)]; .wait(1); n; if (not p) { bad }."),
+        ("p.", ".wait(1); off; on", "!g. +!g <- -p[source(percept)]; .wait(1); n; if (p) { bad }."),
+        ("p.", "off", "p[source(percept)]. !g. +!g <- n; .wait(1); if (p) { bad }."),
+    ] {
+        let (agents, world) = ([&*format!("!g. +!g <- {other}."), agent], format!("{facts} {actions}"));
+        assert_eq!(on(&agents, &world, &["run", "--clock", "virtual"]).stdout, "[world] bad\n", "{agent}");
+        assert_eq!(verdict(&on(&agents, &world, &["verify", "-q", "A[] not bad"])), "fails", "{agent}");
+    }
+}
