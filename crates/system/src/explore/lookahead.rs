@@ -119,12 +119,13 @@ impl<'a> Study<'a> {
     fn look_around(&mut self, system: &mut System, seat: Seat, mind: &Mind) -> Result<(bool, bool)> {
         let (name, program) = (system.roster[seat].name.clone(), system.roster[seat].birth.program);
         let Some(world) = &mut system.world else { return Ok((false, false)) };
-        let (percepts, notes) = self.aside(Notes::default(), || world.percepts_of(&name));
+        let ((percepts, has_fault), notes) = self.aside(Notes::default(), || world.percepts_of(&name));
         let (mut agent, mut all) = (mind.agent.clone(), FxHashSet::default());
         let (mut reacts, mut is_noticed) = (false, notes.choices.answers().len() > 0 || notes.refusal.is_some());
         let (now, before) = (FxHashSet::from_iter(&percepts), FxHashSet::from_iter(&mind.percepts));
         let changed = Vec::from_iter(now.symmetric_difference(&before).copied());
-        is_noticed |= !has_only_percepts(mind, &mut agent, &changed)?;
+        let may_lack_room = !changed.is_empty() && super::memory_limit(&self.space.build).is_some();
+        is_noticed |= has_fault || may_lack_room || !has_only_percepts(mind, &mut agent, &changed)?;
         for percept in changed {
             let literal = agent.terms().import(percept.parcel())?;
             reacts |= agent.heeds(literal)?;

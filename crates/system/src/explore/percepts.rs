@@ -57,7 +57,7 @@ impl Study<'_> {
         let Some(world) = &self.space.world else { return Ok(Vec::new()) };
         let mut world = world.recast(self.probe.clone(), self.space.engine_in(self.state)?);
         let names = self.space.catalogue.society(self.state).roster.names();
-        let perceive = || Vec::from_iter(names.map(|name| world.percepts_of(name)));
+        let perceive = || Vec::from_iter(names.map(|name| world.percepts_of(name).0));
         let (percepts, notes) = self.aside(Notes::default(), perceive);
         let chance = (notes.choices.answers().len() > 0).then_some((Unexplorable::Query, None));
         if let Some((cause, spot)) = notes.refusal.or(chance) {

@@ -58,6 +58,14 @@ impl Script {
         self.lines().reads_clock = true;
     }
 
+    /// Runs something, and says whether that has read the clock.
+    pub(super) fn watch_clock<T>(&self, run: impl FnOnce() -> T) -> (T, bool) {
+        let earlier = std::mem::take(&mut self.lines().reads_clock);
+        let (result, has_read) = (run(), self.reads_clock());
+        self.lines().reads_clock |= earlier;
+        (result, has_read)
+    }
+
     pub(crate) fn reads_clock(&self) -> bool {
         self.lines().reads_clock
     }

@@ -177,6 +177,7 @@ impl Search<'_> {
         let has_events = self.stage.has_events();
         let may_react = is_busy || state.end().is_none() || state.has_belief_plans();
         let has_event = has_events && may_react && self.make(node, &state, Move::Event)?.changes;
+        let has_timed_event = has_events && may_react && self.stage.are_events_timed;
         let is_interruptible = may_move || has_event || (has_events && self.distinctions.ticks);
         let delay = state.delay();
         if may_move && !is_busy && (delay.is_some() || state.is_timing()) {
@@ -188,7 +189,7 @@ impl Search<'_> {
                 self.busy.insert(node, (state, loan));
                 self.spend(loan)
             }
-            Passage::Unbounded if has_event && (self.distinctions.ticks || state.is_timing()) => {
+            Passage::Unbounded if has_timed_event || (has_event && (self.distinctions.ticks || state.is_timing())) => {
                 let cause = "reads the clock, and waits without a deadline for an event that could come at any tick";
                 Err(Refusal::Unexplorable { agent: "the program".to_owned(), cause, spot: None })
             }

@@ -60,6 +60,8 @@ pub(super) struct Stage {
     pub(super) fuel_used: usize,
     /// Whether it was a turn after which its agent is not idle.
     pub(super) is_still_busy: bool,
+    /// Whether the conditions of the events read the clock, when they were last asked.
+    pub(super) are_events_timed: bool,
 }
 
 impl Stage {
@@ -81,9 +83,20 @@ impl Stage {
         }
         system.world.iter().try_for_each(World::check_start).map_err(Refusal::NoWorld)?;
         let only_agent = system.roster.names().next().filter(|_| system.roster.count() == 1).map(str::to_owned);
-        let (script, incidents, warnings, details, fuel_used, is_still_busy) = Default::default();
+        let (script, incidents, warnings, details, fuel_used, is_still_busy, are_events_timed) = Default::default();
         let (log, pace) = (Log { only_agent, ..Log::default() }, Pace::Steps);
-        let mut stage = Stage { system, script, log, incidents, warnings, pace, details, fuel_used, is_still_busy };
+        let mut stage = Stage {
+            system,
+            script,
+            log,
+            incidents,
+            warnings,
+            pace,
+            details,
+            fuel_used,
+            is_still_busy,
+            are_events_timed,
+        };
         stage.system.world.iter_mut().for_each(|world| world.follow(stage.script.clone()));
         let start = stage.unload();
         Ok((stage, start))
@@ -214,7 +227,10 @@ impl Stage {
     /// An event whose effects fail has not happened.
     fn let_event_happen(&mut self) -> Option<()> {
         let (now, world) = (self.system.time.now(), self.system.world.as_mut()?);
-        let events = world.attend(|world| world.run(now).and_then(|()| world.possible_events()))?;
+        world.attend(|world| world.run(now))?;
+        let (events, reads_clock) = self.script.watch_clock(|| world.attend(World::possible_events));
+        self.are_events_timed = reads_clock;
+        let events = events?;
         let event = events.get(self.script.choose(events.len() as u32) as usize)?;
         let name = world.attend(|world| world.happen(event, now).and_then(|()| world.event_name(event)))?;
         self.log.listed.push(name.into());

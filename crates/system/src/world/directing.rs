@@ -30,9 +30,13 @@ impl World {
         self.members.remove(&seat).map(|member| (member.view.into_percepts(), member.blocked)).unwrap_or_default()
     }
 
-    /// What an agent would perceive now. A clause that has a fault gives nothing, as it does in a turn.
-    pub(crate) fn percepts_of(&mut self, name: &str) -> Vec<Package> {
-        (0..self.shared.len()).flat_map(|clause| self.answers_of(clause, name).unwrap_or_default().to_vec()).collect()
+    /// What an agent would perceive now, and whether a clause has a fault. That gives nothing, as it does in a turn.
+    pub(crate) fn percepts_of(&mut self, name: &str) -> (Vec<Package>, bool) {
+        let answers = Vec::from_iter((0..self.shared.len()).map(|clause| self.answers_of(clause, name)));
+        (
+            answers.iter().flatten().flat_map(|answers| answers.iter().cloned()).collect(),
+            answers.iter().any(Result::is_err),
+        )
     }
 
     /// Makes the duration of an action be over, without going on with it.

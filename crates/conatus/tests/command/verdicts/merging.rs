@@ -144,3 +144,19 @@ fn a_turn_keeps_its_place_where_a_program_has_changed_the_beliefs_that_percepts_
         assert_eq!(verdict(&on(&agents, &world, &["verify", "-q", "A[] not bad"])), "fails", "{agent}");
     }
 }
+
+#[test]
+fn a_turn_keeps_its_place_if_perceiving_could_reach_a_limit() {
+    let agents = ["!g. +!g <- open; n; m.", "!g. +!g <- on."];
+    for (limit, condition, expected) in
+        [("memory=1000", ".range(X, 1, 500)", "needs so much memory"), ("rule-depth=50", "deep(X)", "fails:")]
+    {
+        let world = format!(
+            "action open <- +go. action on when go <- +f. action n <- +done. action m. deep(X) :- deep(X) & go.
+            percept big(X) : f & not done & .my_name(a) & {condition}."
+        );
+        assert!(on(&agents, &world, &["run", "--clock", "virtual", "--limit", limit]).stderr.contains("limit is"));
+        let outcome = on(&agents, &world, &["verify", "--limit", limit, "-q", "A[] not overflow"]);
+        assert!(outcome.stdout.contains(expected) || outcome.stderr.contains(expected), "{outcome:?}");
+    }
+}
