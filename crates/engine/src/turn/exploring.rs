@@ -109,6 +109,17 @@ impl<S: Storage> Agent<S> {
         copy.roll_back().map(|()| copy)
     }
 
+    /// A copy to look at when a plan has just been chosen. The selection is over in it, so its bindings stand.
+    #[must_use]
+    pub fn having_chosen(&self) -> Self
+    where
+        Self: Clone,
+    {
+        let mut copy = self.clone();
+        copy.phase = Phase::Act;
+        copy
+    }
+
     /// Whether its last turn used no more than half of its fuel.
     pub fn has_fuel_to_spare(&self) -> bool {
         self.fuel_left() >= self.terms.image().section(Section::Fuel).div_ceil(2)

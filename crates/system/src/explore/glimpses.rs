@@ -82,9 +82,11 @@ impl Glimpses {
 
 impl Watcher for Glimpses {
     fn moment(&mut self, _: &System, agent: &mut Agent, moment: Moment) {
-        // These two come within a step, which is atomic.
-        if !matches!(moment, Moment::Action(_) | Moment::Message { .. }) {
-            self.glimpse(agent);
+        match moment {
+            // These two come within a step, which is atomic.
+            Moment::Action(_) | Moment::Message { .. } => {}
+            Moment::Chosen(_) => self.glimpse(&agent.having_chosen()),
+            _ => self.glimpse(agent),
         }
     }
 

@@ -121,3 +121,17 @@ fn a_plan_without_a_context_is_reported_as_declined() {
     let outcome = on(&["select__option(_, _, _, _) :- false. !g. +!g <- go."], "action go.", &["run"]);
     assert!(outcome.stderr.contains("a.asl:1: select__option declined it"), "{outcome:?}");
 }
+
+#[test]
+fn a_goal_is_intended_once_and_with_the_bindings_of_its_plan() {
+    for others in ["", "!other. +!other <- .print(1); .print(2); .print(3)."] {
+        for call in ["!park(_); .print(done)", "!park(_)", "!!park(_)"] {
+            for body in ["", "<- true", "<- .print(driving)", "<: true", "<- .fail"] {
+                let agent = format!("free(garage). !main. +!main <- {call}. +!park(X) : free(X) {body}. {others}");
+                let never = "A[] not (intends(a, park(lake)) | .count(desires(a, park(_))) > 1)";
+                let outcome = on(&[&agent], "", &["verify", "-q", never, "-q", "A<> intends(a, park(garage))"]);
+                assert_eq!(outcome.status, 0, "{agent} {outcome:?}");
+            }
+        }
+    }
+}
