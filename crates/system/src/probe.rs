@@ -97,6 +97,8 @@ pub(crate) struct Notes {
     pub(crate) cancelled: Vec<ActionId>,
     /// Whether the agent has touched what all agents share.
     pub(crate) is_shared: bool,
+    /// Whether it has told agents that they are about to end.
+    pub(crate) has_given_notice: bool,
     /// Whether a percept rests on a choice, and so may change at each turn.
     pub(crate) has_drawn_percept: bool,
     /// Whether a message or a new agent has found no room.

@@ -9,8 +9,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use conatus_compiler::{Build, Compilation};
+use conatus_engine::image::{Image, Limit};
 use conatus_syntax::Diagnostic;
-use conatus_syntax::query::Query;
+use conatus_syntax::query::{Query, parse_query};
 use conatus_system::explore::{directed, retell};
 use conatus_system::{Options, Recipe, Tape};
 use conatus_verify::{Outcome, Progress, Settings, Trace};
@@ -51,6 +52,14 @@ impl Model {
     pub(crate) fn bounds(&self, settings: &Settings, watch: Watcher<'_>) -> Result<Outcome, String> {
         let outcome = conatus_verify::bounds(&self.build, &self.options, settings, watch);
         outcome.map_err(|refusal| words::refusal(refusal, &self.build.sources))
+    }
+
+    pub(crate) fn has_slot_limits(&self) -> bool {
+        Limit::CAPACITIES.into_iter().any(|limit| Image(&self.build.image).limit(limit) < limit.default_value())
+    }
+
+    pub(crate) fn check_no_overflow(&self, settings: &Settings, watch: Watcher<'_>) -> Result<Outcome, String> {
+        self.check(&parse_query("A[] not overflow").map_err(|problem| problem.message)?, settings, watch)
     }
 
     /// Runs a trace, and records that on the tape if there is one.

@@ -114,10 +114,14 @@ impl Study<'_> {
             let is_new = old.is_none() || self.operation == Operation::Begin;
             if let Some((_, old)) = old.filter(|_| !is_new && actor != Some(seat)) {
                 let details = self.space.assumptions.details;
-                if encode(&mut mind, details)? == encode(&mut Mind::clone(old), details)? {
+                let is_same = encode(&mut mind, details)? == encode(&mut Mind::clone(old), details)?;
+                // A notice that it ignores now, it may have had a plan for before a turn that was taken ahead.
+                if !is_same || draft.notes.has_given_notice {
+                    self.lesson.findings.push((program, Finding::AtMost(Lookahead::Never)));
+                }
+                if is_same {
                     continue;
                 }
-                self.lesson.findings.push((program, Finding::AtMost(Lookahead::Never)));
             }
             let (mind, thoughts) = self.settle(system, seat, mind, is_new)?;
             draft.minds.push((seat, mind, thoughts));

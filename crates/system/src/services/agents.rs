@@ -37,6 +37,7 @@ fn give_notice(
 ) -> Result<bool> {
     let tick = host.system.time.now().saturating_add(ticks.unsigned_abs());
     host.system.schedule.set_alarm(tick, alarm);
+    host.system.probe.iter().for_each(|probe| probe.notes().has_given_notice = true);
     for seat in seats {
         // The notice comes after the initial goals, whether or not the agent has had a turn.
         host.system.begin_agent(seat, host.observer);

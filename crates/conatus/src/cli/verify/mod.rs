@@ -140,7 +140,15 @@ impl Verify {
             report::query(written.text(), &outcome, story.map_err(unusable)?.as_ref(), self.json)?;
         }
         if self.bounds {
-            report::bounds(&search(&|watch| model.bounds(&settings, watch))?, self.json)?;
+            let mut outcome = search(&|watch| model.bounds(&settings, watch))?;
+            if outcome.verdict == Verdict::Holds && model.has_slot_limits() {
+                // A run that overflows needs more than it was seen to use.
+                outcome.verdict = search(&|watch| model.check_no_overflow(&settings, watch))?.verdict;
+            }
+            if outcome.verdict == Verdict::Fails {
+                problems::write_to_stderr("note: some run overflows; for the bounds, leave out the limits on slots");
+            }
+            report::bounds(&outcome, self.json)?;
         }
         if tape.is_some() {
             problems::write_to_stderr("note: no query has a trace, so nothing is recorded");

@@ -246,3 +246,12 @@ fn an_own_action_is_done_and_ends_the_turn_though_an_event_of_it_has_no_slot() {
     let query = "ltl <> (did(a, fire) & <> did(a, flee))";
     assert_eq!(verdict(&on(&agent, "action flee.", &["verify", "--limit", "events=1", "-q", query])), "holds");
 }
+
+#[test]
+fn a_limit_that_overflows_is_no_bound() {
+    let bounds =
+        |limit| on(&["!g. +!g <- !!h; !!h; !!h; !!h. +!h <- .wait(1)."], "", &["verify", "--bounds", "--limit", limit]);
+    let (cut, ample) = (bounds("intentions=2"), bounds("intentions=9"));
+    assert!(cut.status == 1 && verdict(&cut) == "fails" && !cut.stdout.contains("intentions"), "{cut:?}");
+    assert!(ample.status == 0 && ample.stdout.contains("intentions 4"), "{ample:?}");
+}

@@ -160,3 +160,14 @@ fn a_turn_keeps_its_place_if_perceiving_could_reach_a_limit() {
         assert!(outcome.stdout.contains(expected) || outcome.stderr.contains(expected), "{outcome:?}");
     }
 }
+
+#[test]
+fn a_notice_may_come_before_the_turn_that_removes_its_plan() {
+    let (listener, world) =
+        ("!g. +!g <- .wait(1); .remove_plan(l). @l +jag_shutting_down(_) <- bad.", "action bad <- +bad; .print(bad).");
+    for notice in [".stopMAS(3)", ".kill_agent(b, 3)"] {
+        let agents = [&*format!("!g. +!g <- .wait(1); {notice}."), listener];
+        assert_eq!(on(&agents, world, &["run", "--clock", "virtual"]).stdout, "[world] bad\n");
+        assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "A[] not bad"])), "fails", "{notice}");
+    }
+}
