@@ -229,7 +229,9 @@ impl<S: Storage> Agent<S> {
         if heap.top + words <= quota as usize {
             return Ok(true);
         }
-        if S::GROWS && (quota <= Limit::EXACT_MEMORY || heap.taken_since_collection() > heap.top / 8) {
+        // Garbage then decides only where most of a large heap has been live, which a search refuses.
+        let is_cheap = quota <= 2 * Limit::EXACT_MEMORY || words > heap.top / 8;
+        if S::GROWS && (is_cheap || heap.taken_since_collection() > heap.top / 8) {
             self.collect_unseen()?;
         }
         Ok(self.terms.heap.top + words <= quota as usize)

@@ -177,7 +177,7 @@ impl Search<'_> {
         let has_events = self.stage.has_events();
         let may_react = is_busy || state.end().is_none() || state.has_belief_plans();
         let has_event = has_events && may_react && self.make(node, &state, Move::Event)?.changes;
-        let has_timed_event = has_events && may_react && self.stage.are_events_timed;
+        let has_timed_event = std::mem::take(&mut self.stage.are_events_timed);
         let is_interruptible = may_move || has_event || (has_events && self.distinctions.ticks);
         let delay = state.delay();
         if may_move && !is_busy && (delay.is_some() || state.is_timing()) {

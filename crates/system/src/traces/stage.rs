@@ -60,7 +60,7 @@ pub(super) struct Stage {
     pub(super) fuel_used: usize,
     /// Whether it was a turn after which its agent is not idle.
     pub(super) is_still_busy: bool,
-    /// Whether the conditions of the events read the clock, when they were last asked.
+    /// Whether trying an event has read the clock, since this was last taken.
     pub(super) are_events_timed: bool,
 }
 
@@ -156,7 +156,11 @@ impl Stage {
                 self.with_agent(seat, |agent, host| agent.make_move(host, number)) == Some(true)
             }
             Move::Unblock(seat, id) => self.unblock(seat, id).is_some(),
-            Move::Event => self.let_event_happen().is_some(),
+            Move::Event => {
+                let (event, reads_clock) = self.script.clone().watch_clock(|| self.let_event_happen());
+                self.are_events_timed |= reads_clock;
+                event.is_some()
+            }
             Move::Time(tick) => {
                 self.system.time.set(tick);
                 self.log.ledger.resting.clear();
@@ -227,10 +231,7 @@ impl Stage {
     /// An event whose effects fail has not happened.
     fn let_event_happen(&mut self) -> Option<()> {
         let (now, world) = (self.system.time.now(), self.system.world.as_mut()?);
-        world.attend(|world| world.run(now))?;
-        let (events, reads_clock) = self.script.watch_clock(|| world.attend(World::possible_events));
-        self.are_events_timed = reads_clock;
-        let events = events?;
+        let events = world.attend(|world| world.run(now).and_then(|()| world.possible_events()))?;
         let event = events.get(self.script.choose(events.len() as u32) as usize)?;
         let name = world.attend(|world| world.happen(event, now).and_then(|()| world.event_name(event)))?;
         self.log.listed.push(name.into());

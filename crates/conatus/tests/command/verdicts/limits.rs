@@ -255,3 +255,18 @@ fn a_limit_that_overflows_is_no_bound() {
     assert!(cut.status == 1 && verdict(&cut) == "fails" && !cut.stdout.contains("intentions"), "{cut:?}");
     assert!(ample.status == 0 && ample.stdout.contains("intentions 4"), "{ample:?}");
 }
+
+#[test]
+fn the_garbage_of_a_receiver_does_not_keep_a_message_out() {
+    let text = r#"text(0, "xxxx"). text(N, T) :- N > 0 & text(N - 1, U) & .concat(U, U, T)."#;
+    for (beliefs, doublings, limit) in [(80, 12, 36_000), (90, 12, 33_000), (100, 12, 38_000), (160, 13, 72_000)] {
+        let receiver = format!(
+            "{text} !g. +!kqml_received(_, _, _, _).
+            +!g <- for (.range(I, 1, {beliefs})) {{ ?text(8, T); +k(I, T) }}; .wait(1); .abolish(k(_, _))."
+        );
+        let sender = format!("{text} !g. +!g <- .wait(2); ?text({doublings}, T); .send(a, tell, m(T)); say(sent).");
+        let outcome =
+            on(&[&receiver, &sender], SAY, &["run", "--clock", "virtual", "--limit", &format!("memory={limit}")]);
+        assert_eq!(outcome.stdout, "[world] sent\n", "{limit} {outcome:?}");
+    }
+}

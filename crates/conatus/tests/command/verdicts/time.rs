@@ -151,8 +151,10 @@ fn a_turn_that_rests_on_a_lucky_draw_does_not_end_an_overrun() {
 
 #[test]
 fn traces_refuse_an_endless_wait_for_an_event_that_a_later_tick_may_allow() {
-    let world = "percept z. action go. event e : system.time > 3 & not z <- +z.";
-    let outcome = on(&["!g. +!g <- .wait(z); go."], world, &["traces"]);
-    assert!(outcome.status == 2 && outcome.stderr.contains("reads the clock"), "{outcome:?}");
-    assert!(on(&["!g. +!g <- .wait(z, 9); go."], world, &["traces"]).stdout.contains("ok: e go"));
+    for event in ["e : system.time > 3 & not z <- +z", "e : not z <- system.time > 3; +z"] {
+        let world = format!("percept z. action go. event {event}.");
+        let outcome = on(&["!g. +!g <- .wait(z); go."], &world, &["traces"]);
+        assert!(outcome.status == 2 && outcome.stderr.contains("reads the clock"), "{outcome:?}");
+        assert!(on(&["!g. +!g <- .wait(z, 9); go."], &world, &["traces"]).stdout.contains("ok: e go"));
+    }
 }
