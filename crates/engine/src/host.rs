@@ -57,6 +57,9 @@ pub trait Host<S: Storage> {
     ) {
     }
 
+    /// Tells that a formula asks for this literal, just before [`Host::consulted`] tells what that reads.
+    fn seeking(&mut self, terms: &mut Terms<S>, literal: Parts) {}
+
     /// Tells that a world or a traced agent has looked for facts like this core, or for any.
     fn consulted(&mut self, terms: &mut Terms<S>, core: Option<Word>) {}
 

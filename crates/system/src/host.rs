@@ -101,9 +101,8 @@ impl Host<Growing> for TurnHost<'_> {
     }
 
     fn timing(&mut self, has_deadline: bool) {
-        self.system.schedule.has_timed_waits = true;
+        self.system.schedule.set_timing(self.seat, true);
         self.system.schedule.is_timed |= !has_deadline;
-        self.system.begin_timing();
     }
 
     fn act(&mut self, terms: &mut Terms, action: Word, id: ActionId) -> Outcome {

@@ -71,6 +71,7 @@ pub fn waits_for(reason: &str) -> String {
     match reason {
         "suspend_ia" => "is still suspended".to_owned(),
         "atomic" => "is held up by an atomic plan".to_owned(),
+        "condition_lost" => "is still suspended until `maintain` has repaired its condition".to_owned(),
         "waiting_ask" => "still waits for a reply".to_owned(),
         "wait_goal_condition" => "still waits for its goal condition".to_owned(),
         _ if reason.starts_with("action(") => {

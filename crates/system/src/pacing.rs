@@ -12,7 +12,8 @@ const LONGEST_SLEEP: Duration = Duration::from_millis(50);
 #[derive(Default)]
 pub(crate) struct Pace {
     moved_at: u64,
-    /// The same, but a round without a deadline counts as a move. A timeout that is set anew each time is never late.
+    /// The same, but a round without a deadline or a timed wait counts as a move. One that is set anew each time is
+    /// never late.
     held_at: u64,
 }
 
@@ -31,8 +32,8 @@ impl System {
             return;
         }
         // The checker lets an event come at any time, so the alarm for the next one is no deadline.
-        let (rounds, is_awaited) =
-            (self.schedule.rounds(), self.schedule.alarm_count() > usize::from(self.event.is_planned));
+        let has_alarm = self.schedule.alarm_count() > usize::from(self.event.is_planned);
+        let (rounds, is_awaited) = (self.schedule.rounds(), has_alarm || self.schedule.is_any_timing());
         if !is_awaited {
             self.pace.held_at = rounds;
         }
@@ -49,11 +50,6 @@ impl System {
         }
         self.time.catch_up(ticks);
         self.pace = Pace { moved_at: rounds, held_at: rounds };
-    }
-
-    /// Lets no earlier round count towards an overrun that a timed wait could tell, as none does in a search.
-    pub(crate) fn begin_timing(&mut self) {
-        self.pace.moved_at = self.schedule.rounds();
     }
 
     /// On the real clock, does not wait for the tick that ends a rest, if there is no deadline by which to tell.

@@ -35,6 +35,8 @@ struct Slot {
     is_condemned: bool,
     /// Whether it rests, and has no deadline of its own.
     only_rests: bool,
+    /// Whether it has a wait that will tell how long it has taken.
+    is_timing: bool,
     /// How many places in line are those of agents that had this seat and have gone. They come before its own.
     vacated: u32,
 }
@@ -47,9 +49,9 @@ pub(crate) struct Schedule {
     world_alarm: Option<u64>,
     /// How many of the alarms only end a rest.
     rests: usize,
-    /// Whether any wait has asked how long it takes.
-    pub(crate) has_timed_waits: bool,
-    /// Whether one without a deadline has, so that no rest may be skipped.
+    /// How many agents are timing a wait.
+    timing: usize,
+    /// Whether a wait without a deadline has ever been timed, so that no rest may be skipped.
     pub(crate) is_timed: bool,
     /// How often all agents that were in line have had a turn, and how many turns are left of the present round.
     rounds: u64,
@@ -66,6 +68,7 @@ impl Schedule {
     pub(crate) fn forget(&mut self, seat: Seat) {
         let Slot { standing, is_condemned, vacated, .. } = self.slots[seat.0 as usize];
         self.idle(seat, None);
+        self.set_timing(seat, false);
         let vacated = vacated + u32::from(standing == Standing::InLine);
         self.slots[seat.0 as usize] = Slot { vacated, ..Slot::default() };
         if is_condemned {
@@ -126,6 +129,21 @@ impl Schedule {
         self.leave(seat, Standing::Resting, Some(until));
         self.slots[seat.0 as usize].only_rests = !has_deadline;
         self.rests += usize::from(!has_deadline);
+    }
+
+    pub(crate) fn set_timing(&mut self, seat: Seat, is_timing: bool) {
+        let was_timing = std::mem::replace(&mut self.slots[seat.0 as usize].is_timing, is_timing);
+        self.timing = self.timing + usize::from(is_timing) - usize::from(was_timing);
+    }
+
+    #[inline]
+    pub(crate) fn is_timing(&self, seat: Seat) -> bool {
+        self.slots[seat.0 as usize].is_timing
+    }
+
+    #[inline]
+    pub(crate) fn is_any_timing(&self) -> bool {
+        self.timing > 0
     }
 
     /// Whether an agent is in line.

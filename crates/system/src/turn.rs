@@ -161,11 +161,14 @@ impl System {
     #[inline(always)]
     fn put_back(&mut self, seat: Seat, mut agent: Box<Agent>, turn: Turn) {
         let deadline = agent.next_deadline();
+        if self.schedule.is_timing(seat) && agent.is_timing() == Ok(false) {
+            self.schedule.set_timing(seat, false);
+        }
         match turn {
             Turn::Idle => self.schedule.idle(seat, deadline),
             Turn::OutOfFuel if self.time.is_virtual() || self.options.rests_on_real_clock => {
                 // A wait that is over has no deadline, but may have yet to say how long it took.
-                let sees_time = deadline.is_some() || (self.schedule.has_timed_waits && agent.is_timing() != Ok(false));
+                let sees_time = deadline.is_some() || self.schedule.is_timing(seat);
                 self.schedule.rest(seat, self.time.now().saturating_add(1), sees_time);
             }
             Turn::OutOfFuel | Turn::Busy => self.schedule.keep_busy(seat, deadline),

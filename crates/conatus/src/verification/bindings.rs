@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use conatus_compiler::{Build, Mention};
-use conatus_syntax::ast::BinaryOp::{And, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual, Or};
+use conatus_syntax::ast::BinaryOp::{And, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual, Or, Unify};
 use conatus_syntax::ast::{Literal, Name, Term, TermKind, UnaryOp};
 use conatus_syntax::{Diagnostic, Node, is_anonymous};
 use conatus_system::explore::{Topic, built_in};
@@ -44,6 +44,9 @@ impl<'a> Analysis<'a> {
             TermKind::Binary(Less | LessOrEqual | Greater | GreaterOrEqual | Equal | NotEqual, left, right) => {
                 [left, right].into_iter().for_each(|side| self.operand(Node::Term(side), bound));
             }
+            // Two variables without a value give each other none.
+            TermKind::Binary(Unify, left, right)
+                if [left, right].iter().all(|side| named_variable(side).is_some_and(|name| !bound.contains(name))) => {}
             _ => self.goal(formula, bound),
         }
     }

@@ -19,19 +19,21 @@ impl<S: Storage> Agent<S> {
         !self[clause].is(Clause::RULE) && self.terms.items(self[clause].annotations).filter(is_source).all(is_percept)
     }
 
-    /// Whether a clause is among the percepts that end its relation, and those are in order. A program that adds a belief
-    /// with `source(percept)` can put them out of it.
+    /// The percepts that end a relation, or none if they are out of order. A program that adds a belief with
+    /// `source(percept)` can put them out of it.
     #[cfg(feature = "alloc")]
-    pub(crate) fn is_sorted_percept(&mut self, relation: Ref<super::Relation>, wanted: Ref<Clause>) -> Result<bool> {
-        let (mut clause, mut next, mut is_found) = (self[relation].clauses.last(), Ref::<Clause>::NONE, false);
+    pub(crate) fn sorted_percepts(&mut self, relation: Ref<super::Relation>) -> Result<alloc::vec::Vec<Ref<Clause>>> {
+        let (mut clause, mut found) = (self[relation].clauses.last(), alloc::vec::Vec::<Ref<Clause>>::new());
         while clause.is_some() && self.is_only_perceived(clause) {
-            if next.is_some() && self.terms.compare(self[clause].body, self[next].body)?.is_gt() {
-                return Ok(false);
+            if let Some(&next) = found.last()
+                && self.terms.compare(self[clause].body, self[next].body)?.is_gt()
+            {
+                return Ok(alloc::vec::Vec::new());
             }
-            is_found |= clause == wanted;
-            (clause, next) = (Ref::new(self[clause].links.previous), clause);
+            found.push(clause);
+            clause = Ref::new(self[clause].links.previous);
         }
-        Ok(is_found)
+        Ok(found)
     }
 
     /// Moves a percept that has just been added in front of the greater ones before it.

@@ -159,6 +159,7 @@ impl<S: Storage> Agent<S> {
             return Ok(match record {
                 _ if record.is(Intention::SUSPENDED) => Some(Name::SuspendIa.word()),
                 _ if record.first_branch.is_some() => Some(Name::Fork.word()),
+                _ if record.is_frozen() => Some(Name::ConditionLost.word()),
                 _ => record.is_at(Station::Parked).then_some(Name::GoalCondition.word()),
             });
         }

@@ -1,6 +1,6 @@
 //! Monitors: what an intention waits for, and the conditions that goals are under.
 
-use super::{Ending, Frame, Intention, Station, Watch};
+use super::{Cause, Ending, Frame, Intention, Station, Watch};
 use crate::agent::Agent;
 use crate::fault::{Fault, Result};
 use crate::host::Host;
@@ -138,7 +138,15 @@ impl<S: Storage> Agent<S> {
                 self[intention].top,
                 REACH.has_trigger(Trigger::Action) && self[self[intention].monitor].awaited() == Awaited::Change,
             );
-            self.finish_wait(host, intention)?;
+            match self.finish_wait(host, intention) {
+                // The wait has lasted longer than an integer can say.
+                Err(fault @ Fault::Inexact) => {
+                    self[intention].station = Station::Running as u32;
+                    self.within(intention, |agent| agent.fail_step(host, Cause::Fault(fault)))?;
+                    continue;
+                }
+                finished => finished?,
+            }
             self.announce_frame(top, Name::Executing, None)?;
             self[top].pc = if tries_again {
                 self.start_of_step(self.frame_routine(top), self[top].pc)
@@ -153,7 +161,8 @@ impl<S: Storage> Agent<S> {
     fn finish_wait(&mut self, host: &mut dyn Host<S>, intention: Ref<Intention>) -> Result<()> {
         let monitor = core::mem::take(&mut self[intention].monitor);
         let result = self[monitor].result;
-        if reaches(part::VARIABLES) && !result.is_null() {
+        // A number that nothing reads is left out of a search's states, so it must not be able to overflow.
+        if reaches(part::VARIABLES) && !result.is_null() && !self.terms.is_unread(result) {
             let elapsed = self.elapsed(monitor, host.now())?;
             self.within(intention, |agent| agent.terms.attempt(|terms| terms.unify(result, elapsed)))?;
         }

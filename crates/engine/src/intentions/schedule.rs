@@ -9,6 +9,8 @@ use crate::storage::{Links, List, Ref, Storage, WithHeap, linked, record, with_m
 use crate::target::{LAYOUT, REACH, part, reaches};
 use crate::terms::{Binding, ListBuilder};
 
+const LAST_SERIAL: u32 = (1 << 30) - 1;
+
 numbered! {
     /// Where an intention is. It is always in exactly one place.
     pub(crate) enum Station {
@@ -124,7 +126,8 @@ impl<S: Storage> Agent<S> {
     #[inline]
     pub(crate) fn new_intention(&mut self) -> Result<Ref<Intention>> {
         if reaches(part::REFLECTION) {
-            self.serials.intention = self.serials.intention.wrapping_add(1);
+            // It stays a small integer, so that making a term of it cannot fail in a program that never reads it.
+            self.serials.intention = self.serials.intention % LAST_SERIAL + 1;
         }
         self.add(Intention { serial: self.serials.intention, station: Station::Running as u32, ..Intention::default() })
     }

@@ -61,8 +61,9 @@ impl<S: Storage> Agent<S> {
     pub(super) fn answer_with_beliefs(&mut self, host: &mut dyn Host<S>, call: Word) -> Result<Flow> {
         let pattern = self.pattern_argument(call, 0)?;
         if self.uses(feature::TRACED) {
-            let core = Some(self.terms.core(pattern)).filter(|core| !core.is_variable());
-            host.consulted(&mut self.terms, core);
+            let parts = self.terms.parts(pattern);
+            host.seeking(&mut self.terms, parts);
+            host.consulted(&mut self.terms, Some(parts.core).filter(|core| !core.is_variable()));
         }
         self.facts_like(pattern).and_then(|facts| self.answer_with(pattern, facts))
     }

@@ -1,5 +1,8 @@
 //! What a host needs that explores every run: to follow an agent, to put it in a state, and to keep it small.
 
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
 use crate::agent::{Agent, Phase};
 use crate::beliefs::Clause;
 use crate::fault::Result;
@@ -210,22 +213,33 @@ impl<S: Storage> Agent<S> {
         Ok(clause.is_none())
     }
 
-    /// Removes a percept if perceiving it again would restore the agent exactly, and says whether it did.
-    pub fn forget_percept(&mut self, percept: Word) -> Result<bool> {
-        let subject = self.subject(OTHER_PREDICATE, percept)?;
-        let (clause, relation) = (self.find_fact(subject)?, self.relation(subject));
-        if clause.is_none() || self.heeds(percept)? || self.is_searching_clauses()? {
-            return Ok(false);
+    /// Removes each of these percepts if perceiving it again would restore the agent exactly, and says of each whether
+    /// it did.
+    pub fn forget_percepts(&mut self, percepts: &[Word]) -> Result<Vec<bool>> {
+        let mut forgotten = alloc::vec![false; percepts.len()];
+        if percepts.is_empty() || self.is_searching_clauses()? {
+            return Ok(forgotten);
         }
-        // With annotations, even within an argument, one percept can add to the belief of another or take it away.
-        let is_plain = subject.parts.annotations == Word::NIL
-            && self.terms.items(self[clause].annotations).count() == 1
-            && self[relation].clauses.iter(&self.terms.heap).all(|other| self.terms.is_flat(self[other].body));
-        let is_restorable = is_plain && self.is_sorted_percept(relation, clause)?;
-        if is_restorable {
-            self.remove_clause(relation, clause)?;
+        let (mut studied, mut restorable) = (BTreeSet::new(), BTreeSet::new());
+        for (&percept, is_forgotten) in percepts.iter().zip(&mut forgotten) {
+            let subject = self.subject(OTHER_PREDICATE, percept)?;
+            let (clause, relation) = (self.find_fact(subject)?, self.relation(subject));
+            if clause.is_none() || self.heeds(percept)? {
+                continue;
+            }
+            // With annotations, even within an argument, one percept can add to the belief of another or take it away.
+            let is_flat = |other: Ref<Clause>| self.terms.is_flat(self[other].body);
+            if studied.insert(relation.0) && self[relation].clauses.iter(&self.terms.heap).all(is_flat) {
+                restorable.extend(self.sorted_percepts(relation)?.into_iter().map(|clause| clause.0));
+            }
+            *is_forgotten = subject.parts.annotations == Word::NIL
+                && self.terms.items(self[clause].annotations).count() == 1
+                && restorable.contains(&clause.0);
+            if *is_forgotten {
+                self.remove_clause(relation, clause)?;
+            }
         }
-        Ok(is_restorable)
+        Ok(forgotten)
     }
 
     /// Whether a loop has a place among some clauses.

@@ -9,6 +9,7 @@ use crate::intentions::Frame;
 use crate::queries::Flow;
 use crate::storage::{Kind, Ref, Storage};
 use crate::target::{REACH, part, reaches};
+use crate::terms::Parts;
 
 /// Why the interpreter has stopped.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -258,6 +259,7 @@ impl<S: Storage> Agent<S> {
     /// Asks for a literal, and tells the host of that.
     #[inline(never)]
     fn call_openly(&mut self, host: &mut dyn Host<S>, subject: Subject) -> Result<Flow> {
+        host.seeking(&mut self.terms, subject.parts);
         if self.is_defeasible(subject.predicate) {
             return self.call_defeasibly(host, subject);
         }
@@ -287,19 +289,19 @@ impl<S: Storage> Agent<S> {
     fn solve(&mut self, host: &mut dyn Host<S>, formula: Word, at: u32) -> Result<Flow> {
         let parts = self.terms.parts(formula);
         if reaches(part::REFLECTION) && parts.core.is_variable() {
-            self.depend_on(None)?;
-            host.consulted(&mut self.terms, None);
+            self.seek_anywhere(host, parts)?;
             return self.facts_like(formula).and_then(|facts| self.answer_with_listed_facts(parts, facts));
         }
         if !self.terms.is_literal(formula) {
             return Err(Fault::NotALiteral);
         }
-        if let Some(flow) = self.solve_built_in(host, parts.core, at) {
+        // `~true` is a predicate of its own.
+        let is_predicate = parts.negated && matches!(Name::of(parts.core), Some(Name::True | Name::False));
+        if !is_predicate && let Some(flow) = self.solve_built_in(host, parts.core, at) {
             return flow;
         }
         if reaches(part::REFLECTION) && parts.namespace.is_variable() {
-            self.depend_on(None)?;
-            host.consulted(&mut self.terms, None);
+            self.seek_anywhere(host, parts)?;
             self.pc = at;
             let namespaces = self.namespaces()?;
             return self.answer_with(parts.namespace, namespaces);
@@ -310,6 +312,14 @@ impl<S: Storage> Agent<S> {
         }
         self.depend_on(Some(subject))?;
         self.call(subject)
+    }
+
+    /// Notes a look-up whose name or namespace is a variable.
+    fn seek_anywhere(&mut self, host: &mut dyn Host<S>, literal: Parts) -> Result<()> {
+        self.depend_on(None)?;
+        host.seeking(&mut self.terms, literal);
+        host.consulted(&mut self.terms, None);
+        Ok(())
     }
 
     /// Solves a core that is a truth value, a connective, a relation or an internal action, if it is one.

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use conatus_compiler::Birth;
 use conatus_engine::image::{Action, Effects, resource};
-use conatus_engine::{Compile, Fault, Growing, Host, Report, Result, Word};
+use conatus_engine::{Compile, Fault, Growing, Host, Parts, Report, Result, Word};
 
 use super::formulas::{RULE_PREFIX, topic};
+use super::percepts::Sought;
 use super::{Obstacle, Space};
 use crate::incident::{Incident, IncidentBuilder, Spot, spot};
 use crate::probe::Unexplorable;
@@ -51,10 +52,12 @@ pub(super) struct Asker<'a> {
     birth: &'a Birth,
     pub(super) reads: Vec<Key>,
     pub(super) reads_goals: bool,
-    /// The predicates that it has sought among the facts, and that may be percepts which no fact hides.
-    pub(super) doubtful: BTreeSet<Predicate>,
-    /// The predicate of the last call of [`DIRECT`], until it is looked up.
-    direct: Option<Predicate>,
+    /// What it has sought among the facts alone, and may be a percept which no fact hides.
+    pub(super) doubtful: BTreeSet<Sought>,
+    /// What the last call of [`DIRECT`] has announced, until the next look-up.
+    announced: Option<Sought>,
+    /// Whether the present look-up was announced.
+    is_direct: bool,
     pub(super) refusal: Option<Obstacle>,
     builder: IncidentBuilder,
     pub(super) incidents: Vec<Incident>,
@@ -63,8 +66,8 @@ pub(super) struct Asker<'a> {
 
 impl<'a> Asker<'a> {
     pub(super) fn new(space: &'a Space, birth: &'a Birth, judge: Option<Judge<'a>>) -> Self {
-        let (reads, reads_goals, doubtful, direct, refusal, builder, incidents) = Default::default();
-        Asker { space, birth, reads, reads_goals, doubtful, direct, refusal, builder, incidents, judge }
+        let (reads, reads_goals, doubtful, announced, is_direct, refusal, builder, incidents) = Default::default();
+        Asker { space, birth, reads, reads_goals, doubtful, announced, is_direct, refusal, builder, incidents, judge }
     }
 
     fn refuse<T>(&mut self, cause: Unexplorable) -> Result<T> {
@@ -95,20 +98,31 @@ impl Host<Growing> for Asker<'_> {
         services::serve_alone(&mut Patterns::default(), agent, action, call).unwrap_or_else(|| self.refuse(cause))
     }
 
+    fn seeking(&mut self, terms: &mut Terms, literal: Parts) {
+        let sought = Sought::of(terms, literal);
+        self.is_direct = self.announced.take().as_ref() == Some(&sought);
+        let is_formula = terms.text_of(terms.functor(literal.core)).starts_with(RULE_PREFIX);
+        if self.judge.is_some() && !self.is_direct && !is_formula && sought.may_be_percept(&self.space.build.vocabulary)
+        {
+            self.doubtful.insert(sought);
+        }
+    }
+
     fn consulted(&mut self, terms: &mut Terms, core: Option<Word>) {
         self.reads.push(Key::of_goal(terms, core));
+        let is_direct = std::mem::take(&mut self.is_direct);
         let Some(sought) = core.filter(|_| self.judge.is_some()).and_then(|core| predicate_of(terms, core)) else {
             return;
         };
         let (names, (name, arity)) = (&self.space.build.vocabulary, (&*sought.0, sought.1));
-        let is_direct = self.direct.take().as_ref() == Some(&sought);
         if names.facts.spells(name, arity) || name.starts_with(RULE_PREFIX) {
             return;
         }
         if topic(name, arity).is_some() && !(is_direct && names.percepts.spells(name, arity)) {
             self.refusal.get_or_insert_with(|| indirect(&sought));
         } else if !is_direct && names.percepts.may_have(name, arity) {
-            self.doubtful.insert(sought);
+            // A warrant reads the premises of its rules without a formula that asks for them.
+            self.doubtful.insert(Sought::any_of(sought));
         }
     }
 
@@ -138,7 +152,7 @@ impl Host<Growing> for Asker<'_> {
     fn call(&mut self, terms: &mut Terms, call: Word) -> Result<bool> {
         if is_call_of(terms, call, DIRECT, 1) {
             let literal = terms.resolved_argument(call, 0)?;
-            self.direct = predicate_of(terms, literal);
+            self.announced = Some(Sought::of(terms, terms.parts(literal)));
             return Ok(true);
         }
         self.judge.as_mut().map_or(Err(Fault::UnknownAction), |judge| judge(terms, call))

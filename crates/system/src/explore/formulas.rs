@@ -56,7 +56,7 @@ pub fn for_each_lookup(formula: &mut Term, visit: &mut dyn FnMut(&mut Term)) {
         TermKind::Binary(BinaryOp::And | BinaryOp::Or, left, right) => {
             [left, right].into_iter().for_each(|side| for_each_lookup(side, visit));
         }
-        TermKind::Literal(literal) if ["true", "false"].contains(&literal.name.as_str()) => {}
+        TermKind::Literal(literal) if is_truth_value(literal) => {}
         TermKind::Literal(literal) if built_in(literal) == Some(Topic::Beliefs) => visit(formula),
         TermKind::Literal(literal) if !literal.is_call() || is_belief_call(literal) => {
             for_each_lookup_in_value(formula, visit);
@@ -64,6 +64,10 @@ pub fn for_each_lookup(formula: &mut Term, visit: &mut dyn FnMut(&mut Term)) {
         }
         _ => for_each_lookup_in_value(formula, visit),
     }
+}
+
+fn is_truth_value(literal: &ast::Literal) -> bool {
+    ["true", "false"].contains(&literal.name.as_str()) && literal.arguments.is_empty() && !literal.negated
 }
 
 /// Whether it is `.belief(Literal)`, which looks up its argument.

@@ -4,11 +4,11 @@ use conatus_engine::image::{Action, Name};
 use conatus_engine::{Fault, Package, Parts, Result, Word};
 
 use super::Obstacle;
-use super::asker::{AMONG, Asker, IS_AMONG, PERCEIVED, PREFIX, Predicate, predicate_of};
+use super::asker::{AMONG, Asker, IS_AMONG, PERCEIVED, PREFIX};
 use super::assumptions::{Finding, Lookahead};
 use super::drafts::Draft;
 use super::memo::Question;
-use super::percepts::is_among;
+use super::percepts::{Sought, is_among};
 use super::study::{Read, Study};
 use crate::incident::Incident;
 use crate::term::free_variables;
@@ -74,12 +74,12 @@ impl Study<'_> {
             }
             (PERCEIVED, 2) => {
                 let literal = terms.resolved_argument(call, 0)?;
-                let (sought, is_any) = (predicate_of(terms, literal), terms.core(literal).is_variable());
-                let names = &self.space.build.vocabulary.percepts;
-                let may_be_one = is_any || sought.as_ref().is_some_and(|(name, arity)| names.may_have(name, *arity));
-
-                let is_wanted = |predicate: &Predicate| is_any || sought.as_ref() == Some(predicate);
-                let percepts = if may_be_one { self.percepts(terms, is_wanted)? } else { Vec::new() };
+                let sought = Sought::of(terms, terms.parts(literal));
+                let may_be_one = terms.is_literal(literal) || terms.core(literal).is_variable();
+                let percepts = match may_be_one && sought.may_be_percept(&self.space.build.vocabulary) {
+                    true => self.percepts(terms, |percept| sought.covers(percept))?,
+                    false => Vec::new(),
+                };
                 (Vec::from_iter(percepts.into_iter().map(|percept| percept.literal)), 1)
             }
             (IS_AMONG, 2) => {

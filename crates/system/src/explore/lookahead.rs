@@ -72,14 +72,21 @@ fn forget_percepts(mind: &mut Mind, habits: &Habits) -> Result<()> {
             annotated.insert(predicate_of(&mut mind.agent, percept)?);
         }
     }
-    for percept in std::mem::take(&mut mind.percepts) {
-        let predicate = predicate_of(&mut mind.agent, &percept)?;
-        let literal = mind.agent.terms().import(percept.parcel())?;
+    let (mut places, mut literals) = (Vec::new(), Vec::new());
+    for (place, percept) in mind.percepts.iter().enumerate() {
+        let predicate = predicate_of(&mut mind.agent, percept)?;
         // A percept with annotations may keep the belief when this one vanishes.
-        if habits.is_observed(predicate) || annotated.contains(&predicate) || !mind.agent.forget_percept(literal)? {
-            mind.percepts.push(percept);
+        if !habits.is_observed(predicate) && !annotated.contains(&predicate) {
+            places.push(place);
+            literals.push(mind.agent.terms().import(percept.parcel())?);
         }
     }
+    let mut is_kept = vec![true; mind.percepts.len()];
+    for (place, is_forgotten) in places.into_iter().zip(mind.agent.forget_percepts(&literals)?) {
+        is_kept[place] = !is_forgotten;
+    }
+    let mut is_kept = is_kept.into_iter();
+    mind.percepts.retain(|_| is_kept.next() == Some(true));
     Ok(())
 }
 

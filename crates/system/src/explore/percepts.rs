@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use conatus_compiler::Signature;
+use conatus_compiler::{Signature, Vocabulary};
 use conatus_engine::{Package, Parts, Result, Word};
 use indexmap::IndexSet;
 
 use super::Obstacle;
 use super::asker::{Predicate, indirect, predicate_of};
+
 use super::study::{Read, Study};
 use crate::probe::{Notes, Unexplorable};
 use crate::world::{Key, as_beliefs};
@@ -32,6 +33,41 @@ impl Percept {
     }
 }
 
+/// What a look-up goes through. Each part that is left out stands for any.
+#[derive(Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Sought {
+    predicate: Option<Predicate>,
+    negated: Option<bool>,
+    namespace: Option<String>,
+}
+
+impl Sought {
+    pub(super) fn of(terms: &Terms, Parts { core, negated, namespace, .. }: Parts) -> Self {
+        let Some(predicate) = predicate_of(terms, core) else { return Sought::default() };
+        let namespace = (!namespace.is_variable()).then(|| terms.text_of(namespace).into());
+        Sought { predicate: Some(predicate), negated: Some(negated), namespace }
+    }
+
+    pub(super) fn any_of(predicate: Predicate) -> Self {
+        Sought { predicate: Some(predicate), ..Sought::default() }
+    }
+
+    /// Whether a percept may be among it, and no fact of the world's text stands in its place.
+    pub(super) fn may_be_percept(&self, Vocabulary { facts, percepts, .. }: &Vocabulary) -> bool {
+        let Some((name, arity)) = &self.predicate else { return true };
+        let is_hidden = self.negated.zip(self.namespace.as_ref()).is_some_and(|(negated, namespace)| {
+            facts.has_in(Signature { name: name.clone(), negated, arity: *arity }, namespace)
+        });
+        percepts.may_have(name, *arity) && !is_hidden
+    }
+
+    pub(super) fn covers(&self, other: &Sought) -> bool {
+        (self.predicate.is_none() || self.predicate == other.predicate)
+            && (self.negated.is_none() || self.negated == other.negated)
+            && (self.namespace.is_none() || self.namespace == other.namespace)
+    }
+}
+
 fn without_annotations(terms: &mut Terms, literal: Word) -> Result<Word> {
     terms.literal(Parts { annotations: Word::NIL, ..terms.parts(literal) })
 }
@@ -49,11 +85,7 @@ pub(super) fn is_among(terms: &mut Terms, literal: Word, mut others: Word) -> Re
 
 impl Study<'_> {
     /// What some agent would perceive now of the wanted predicates, unless the world's text has facts in its place.
-    pub(super) fn percepts(
-        &mut self,
-        terms: &mut Terms,
-        is_wanted: impl Fn(&Predicate) -> bool,
-    ) -> Result<Vec<Percept>> {
+    pub(super) fn percepts(&mut self, terms: &mut Terms, is_wanted: impl Fn(&Sought) -> bool) -> Result<Vec<Percept>> {
         let Some(world) = &self.space.world else { return Ok(Vec::new()) };
         let mut world = world.recast(self.probe.clone(), self.space.engine_in(self.state)?);
         let names = self.space.catalogue.society(self.state).roster.names();
@@ -69,9 +101,8 @@ impl Study<'_> {
         }
         for belief in beliefs {
             let literal = terms.import(belief.parcel())?;
-            let Parts { core, negated, namespace, .. } = terms.parts(literal);
-            let Some((name, arity)) = predicate_of(terms, literal).filter(&is_wanted) else { continue };
-            if !self.space.build.vocabulary.facts.has_in(Signature { name, negated, arity }, terms.text_of(namespace)) {
+            let (core, own) = (terms.core(literal), Sought::of(terms, terms.parts(literal)));
+            if is_wanted(&own) && own.may_be_percept(&self.space.build.vocabulary) {
                 self.lesson.reads.push(Read::Goal(Key::of_goal(terms, Some(core))));
                 found.push(Percept::with_fact(terms, literal, &belief, world.engine())?);
             }
@@ -80,15 +111,11 @@ impl Study<'_> {
     }
 
     /// Refuses a formula that has sought one of these among the facts alone, while it is only a percept.
-    pub(super) fn missed_percept(
-        &mut self,
-        terms: &mut Terms,
-        sought: &BTreeSet<Predicate>,
-    ) -> Result<Option<Obstacle>> {
+    pub(super) fn missed_percept(&mut self, terms: &mut Terms, sought: &BTreeSet<Sought>) -> Result<Option<Obstacle>> {
         if sought.is_empty() {
             return Ok(None);
         }
-        let percepts = self.percepts(terms, |predicate| sought.contains(predicate))?;
+        let percepts = self.percepts(terms, |percept| sought.iter().any(|own| own.covers(percept)))?;
         Ok(percepts
             .iter()
             .find(|percept| !percept.is_fact)

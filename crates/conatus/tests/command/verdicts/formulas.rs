@@ -67,8 +67,10 @@ fn a_goal_that_nothing_defines_is_an_error_within_believes_too() {
 #[test]
 fn a_variable_that_only_one_alternative_binds_cannot_be_compared() {
     let verify = |query| on(&["k."], "p(1). q(2).", &["verify", "-q", query]);
-    let outcome = verify("A[] (p(X) | true) & X > 5");
-    assert!(outcome.status == 2 && outcome.stderr.contains("`X` is compared"), "{outcome:?}");
+    for query in ["A[] (p(X) | true) & X > 5", "A[] Y = X & X > 5"] {
+        let outcome = verify(query);
+        assert!(outcome.status == 2 && outcome.stderr.contains("`X` is compared"), "{outcome:?}");
+    }
     assert_eq!(verdict(&verify("A[] (p(X) | q(X)) & X > 1")), "holds");
 }
 
@@ -127,5 +129,16 @@ fn what_would_be_false_in_every_state_by_a_slip_is_an_error() {
     ] {
         let outcome = on(&["!h(1). +!h(X) <- go(X)."], world, &["verify", "-q", &format!("A[] not {formula}")]);
         assert!(outcome.status == 2 && outcome.stderr.contains(cause), "{formula} {outcome:?}");
+    }
+}
+
+#[test]
+fn true_with_a_sign_or_arguments_is_a_predicate_like_any_other() {
+    let step =
+        |text: &str| format!("!g. +!g <- .term2string(T, \"{text}\"); if (T) {{ say(yes) }} else {{ say(no) }}.");
+    assert_says(&[&step("~true")], SAY, "no");
+    assert_says(&[&format!("~false. {}", step("~false"))], SAY, "yes");
+    for query in ["A[] ~true", "A[] believes(a, ~true)", "A[] not true(1)", "A[] not ~false"] {
+        assert_eq!(on(&["p."], "", &["verify", "-q", query]).status, 2, "{query}");
     }
 }

@@ -173,3 +173,24 @@ fn asking_for_a_percept_does_not_excuse_a_rule_that_would_miss_it() {
         assert_eq!(verdict(&verify(formula)), "holds", "{formula}");
     }
 }
+
+#[test]
+fn a_percept_is_never_missed_behind_a_fact_of_another_sign_or_namespace_or_a_free_variable() {
+    let verify =
+        |world: &str, query| on(&["!g. +!g <- go."], &format!("action go <- +w. {world}"), &["verify", "-q", query]);
+    for (world, query) in [
+        ("percept ~p : w. p :- false.", "A[] not (F = (~p & true) & F)"),
+        ("percept m::p : w. p :- false.", "A[] not (F = (m::p & true) & F)"),
+        ("percept m::p : w. p :- false.", "A[] not (F = (_::p & true) & F)"),
+        ("percept ~p : w. p. r(F) :- F.", "A[] not r(~p)"),
+        ("percept s : w.", "A[] not (F = (X & true) & F & X = s)"),
+        ("percept s : w.", "A[] not (F = .belief(s) & F)"),
+        ("percept s : w. r :- X & X = s.", "A[] not r"),
+    ] {
+        let outcome = verify(world, query);
+        assert!(outcome.status == 2 && outcome.stderr.contains("would miss it"), "{query} {outcome:?}");
+    }
+    for rule in ["r :- p.", "r -< p."] {
+        assert_eq!(verdict(&verify(&format!("percept ~p : w. p. {rule}"), "A[] r & p")), "holds");
+    }
+}

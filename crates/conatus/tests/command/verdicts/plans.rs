@@ -135,3 +135,10 @@ fn a_goal_is_intended_once_and_with_the_bindings_of_its_plan() {
         }
     }
 }
+
+#[test]
+fn a_block_whose_repair_never_ends_is_said_to_be_suspended() {
+    let agent = "ok. !g. +!g <- maintain (ok) { -ok; .print(resumed) }. +!repair achieves ok <- .wait(never).";
+    let outcome = on(&[agent], "", &["run", "--clock", "virtual"]);
+    assert!(outcome.stderr.contains("is still suspended until `maintain`"), "{outcome:?}");
+}

@@ -158,3 +158,25 @@ fn traces_refuse_an_endless_wait_for_an_event_that_a_later_tick_may_allow() {
         assert!(on(&["!g. +!g <- .wait(z, 9); go."], &world, &["traces"]).stdout.contains("ok: e go"));
     }
 }
+
+#[test]
+fn a_wait_that_outlasts_the_integers_fails_only_if_it_has_to_say_how_long_it_took() {
+    for (elapsed, expected) in [("_", "yes"), ("T", "no")] {
+        let agent = format!(
+            "!g. !h. +!g <- .wait(p, -1, {elapsed}); say(yes). -!g[error(arithmetic_error)] <- say(no).
+            +!h <- .wait(1000000000); .wait(1000000000); +p."
+        );
+        let outcome = on(&[&agent], SAY, &["run", "--integers", "--clock", "virtual"]);
+        assert_eq!(outcome.stdout, format!("[world] {expected}\n"), "{outcome:?}");
+        let query = format!("A<> said({expected})");
+        assert_eq!(verdict(&on(&[&agent], SAY, &["verify", "--integers", "-q", &query])), "holds");
+    }
+}
+
+#[test]
+fn the_real_clock_moves_between_timed_waits_that_a_busy_loop_renews() {
+    let agent = "!g. !h. +!g <- .wait({+ping}, -1, T); if (T > 0) { say(late) }; !g.
+        +!h <- step; .signal({+ping}); step; step; !h.";
+    let outcome = on(&[agent], &format!("{SAY} action step."), &["run", "--until", "30"]);
+    assert_eq!(outcome.status, 0, "{outcome:?}");
+}
