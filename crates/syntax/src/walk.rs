@@ -51,6 +51,13 @@ impl<'a> Node<'a> {
         self.for_each_child(&mut |child| child.walk(visit));
     }
 
+    /// Whether this node or one below it is a literal of some kind.
+    pub fn has_literal(self, is_wanted: impl Fn(&Literal) -> bool) -> bool {
+        let mut is_found = false;
+        self.walk(&mut |node| is_found |= matches!(node, Node::Literal(literal) if is_wanted(literal)));
+        is_found
+    }
+
     /// Calls `visit` on the nodes just below this one, in source order.
     pub fn for_each_child(self, visit: &mut dyn FnMut(Node<'a>)) {
         let items = |list: &'a List| list.items.iter().chain(list.tail.as_deref()).map(Node::Term);

@@ -14,11 +14,7 @@ const LAST_STEP: &[Topic] = &[Topic::Deed, Topic::Overflow];
 const NEXT_STEP: &[Topic] = &[Topic::Deadlock];
 
 fn mentions(formula: &Term, topics: &[Topic]) -> bool {
-    let mut is_found = false;
-    Node::Term(formula).walk(&mut |node| {
-        is_found |= matches!(node, Node::Literal(it) if built_in(it).is_some_and(|topic| topics.contains(&topic)));
-    });
-    is_found
+    Node::Term(formula).has_literal(|literal| built_in(literal).is_some_and(|topic| topics.contains(&topic)))
 }
 
 fn mentions_steps(formula: &Term) -> bool {

@@ -1,6 +1,5 @@
 //! What the command and the library share of model checking: compiling for it, and putting its results into words.
 
-mod bindings;
 mod doubts;
 mod story;
 mod words;

@@ -54,10 +54,8 @@ impl<S: Storage> Agent<S> {
     /// The host is told of `called`, if there is one: a twin of the action with its variables, but not its collections.
     pub fn attempt(&mut self, action: Word, called: Option<Word>, actor: Word, id: ActionId) -> Result<()> {
         let subject = self.subject(OTHER_PREDICATE, action)?;
-        let called = called.map(|called| self.terms.core(called));
-        let rest = self.terms.list(called.as_slice())?;
-        let annotations =
-            self.terms.cons(Word::int(id.0 as i32), rest).and_then(|rest| self.terms.cons(actor, rest))?;
+        let items = [actor, Word::int(id.0 as i32), called.map_or(Word::NIL, |called| self.terms.core(called))];
+        let annotations = self.terms.list(&items[..2 + usize::from(called.is_some())])?;
         self.raise(Trigger::Action, subject.with(subject.parts.core, annotations))
     }
 

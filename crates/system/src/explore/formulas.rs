@@ -107,13 +107,6 @@ struct Rewriter<'a> {
     counts_beliefs: bool,
 }
 
-/// Whether a formula has a literal of some kind anywhere in it.
-fn has_literal(node: Node<'_>, is_wanted: impl Fn(&ast::Literal) -> bool) -> bool {
-    let mut is_found = false;
-    node.walk(&mut |node| is_found |= matches!(node, Node::Literal(literal) if is_wanted(literal)));
-    is_found
-}
-
 /// The formula that has one answer if this one has any.
 fn once(formula: Term) -> Term {
     let not = |operand: Term| Term { span: operand.span, kind: TermKind::Unary(UnaryOp::Not, operand.into()) };
@@ -218,9 +211,9 @@ impl Space {
     pub(super) fn add_formula(&mut self, formula: &Term) -> std::result::Result<(), Obstacle> {
         let (mut formula, mut problem) = (formula.clone(), None);
         resolve_namespaces(&mut formula);
-        let counts_beliefs = has_literal(Node::Term(&formula), |call| {
+        let counts_beliefs = Node::Term(&formula).has_literal(|call| {
             Mention::formula_position(call).is_some()
-                && has_literal(Node::Literal(call), |it| built_in(it) == Some(Topic::Beliefs))
+                && Node::Literal(call).has_literal(|it| built_in(it) == Some(Topic::Beliefs))
         });
         let (vocabulary, belief_rules) = (&self.build.vocabulary, &mut self.belief_rules);
         let mut rewriter = Rewriter { vocabulary, topics: Vec::new(), belief_rules, counts_beliefs };

@@ -74,8 +74,9 @@ fn without_annotations(terms: &mut Terms, literal: Word) -> Result<Word> {
 
 /// Whether a list has a literal, whatever their annotations.
 pub(super) fn is_among(terms: &mut Terms, literal: Word, mut others: Word) -> Result<bool> {
+    let literal = without_annotations(terms, literal)?;
     while let Some(other) = terms.next_item(&mut others) {
-        let (literal, other) = (without_annotations(terms, literal)?, without_annotations(terms, other)?);
+        let other = without_annotations(terms, other)?;
         if terms.equal(literal, other)? {
             return Ok(true);
         }

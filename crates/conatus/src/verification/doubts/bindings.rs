@@ -76,7 +76,7 @@ impl<'a> Analysis<'a> {
                     ));
                 }
                 (_, arguments) => {
-                    self.problems.extend(super::doubts::unusable_call(literal));
+                    self.problems.extend(super::calls::unusable_call(literal));
                     // Of a call that gathers answers, only the result gets a value.
                     if let (true, [first, .., last]) = (self.inner_formula(literal, bound), arguments) {
                         binder = if literal.name.as_str() == ".eval" { first } else { last };
