@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::choices::Choices;
 use crate::observer::Observer;
-use crate::probe::{Notes, Probe};
+use crate::probe::{Notes, Probe, Unexplorable};
 use crate::system::{Ending, Progress, System};
 
 /// One thing that can happen next.
@@ -83,8 +83,13 @@ impl System {
                 agent.measure();
             }
             let writes = std::mem::take(&mut probe.notes().writes);
+            probe.notes().is_starting = true;
             self.begin_agent(seat, observer);
+            probe.notes().is_starting = false;
             probe.notes().writes = writes;
+            if self.roster.get(seat).and_then(|member| member.agent.as_ref()).is_some_and(|agent| agent.is_starting()) {
+                _ = probe.refuse(Unexplorable::LongStart);
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! The outside of one agent, for the length of its turn.
 
 use conatus_compiler::Verbosity;
-use conatus_engine::image::{Action, Limit, Usage};
+use conatus_engine::image::{Action, Limit, Usage, resource};
 use conatus_engine::{
     ActionId, Compile, Growing, Host, Moment, Outcome, Package, Parcel, Place, Report, Result, Turn, Word,
 };
@@ -10,7 +10,7 @@ use crate::explore::memory_limit;
 use crate::incident::{IncidentBuilder, spot};
 use crate::mail::Refusal;
 use crate::observer::{Line, Observer};
-use crate::probe::{Fate, Notes, Unexplorable};
+use crate::probe::{Fate, Notes, Probe, Unexplorable};
 use crate::roster::Seat;
 use crate::system::System;
 use crate::world::Key;
@@ -93,6 +93,7 @@ impl<'a> TurnHost<'a> {
 
 impl Host<Growing> for TurnHost<'_> {
     fn now(&mut self) -> u64 {
+        self.system.probe.iter().for_each(Probe::refuse_at_start);
         self.system.time.base()
     }
 
@@ -238,6 +239,9 @@ impl Host<Growing> for TurnHost<'_> {
     fn serve(&mut self, agent: &mut Agent, action: Action, call: Word) -> Result<bool> {
         if self.system.probe.is_some() && self.races_to_start(agent, action) {
             _ = self.refuse(Unexplorable::SharedAtStart);
+        }
+        if action.effects().writes(resource::AGENTS) {
+            self.system.probe.iter().for_each(Probe::refuse_at_start);
         }
         if action.declaration().usage == Usage::Shared && self.note(|notes| notes.is_shared = true) {
             return Ok(false);

@@ -33,6 +33,10 @@ pub enum Unexplorable {
     Action,
     /// An initial belief or goal rests on what agents share, and so on who starts first.
     SharedAtStart,
+    /// An initial belief or goal does something whose tick matters. A search starts an agent in one instant.
+    TimeAtStart,
+    /// An agent's initial beliefs and goals take more work than a search gives them.
+    LongStart,
     /// A first fact of the world rests on a choice.
     ChoiceAtStart,
     /// A query asks for something that only a running agent or chance could answer.
@@ -105,6 +109,8 @@ pub(crate) struct Notes {
     pub(crate) has_overflowed: bool,
     /// The agents that have been created, and have yet to gain their initial beliefs.
     pub(crate) newcomers: Vec<Seat>,
+    /// Whether one of them is gaining those.
+    pub(crate) is_starting: bool,
     /// The events that can happen, if that rests on no choice. A move with another choice need not find them again.
     pub(crate) events: Option<Arc<[Package]>>,
     /// What an agent has needed in the turn in which it ended itself.
@@ -130,6 +136,13 @@ impl Probe {
         let notes = &mut *self.notes();
         notes.refusal.get_or_insert((cause, notes.last_spot.clone()));
         Fault::Unsupported
+    }
+
+    /// Refuses what a start does if the tick matters, since a run may spread a start over many.
+    pub(crate) fn refuse_at_start(&self) {
+        if self.notes().is_starting {
+            _ = self.refuse(Unexplorable::TimeAtStart);
+        }
     }
 
     pub(crate) fn note_deed(&self, terms: &mut Terms, action: Word, id: Option<ActionId>, fate: Fate) {

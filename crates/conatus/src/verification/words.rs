@@ -73,6 +73,14 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                     "uses the other agents or the directory for an initial belief or goal",
                     "do that in a plan, where each order of the agents is explored",
                 ),
+                Unexplorable::TimeAtStart => (
+                    "sets a timer, or changes the agents or the directory, for an initial belief or goal",
+                    "do that in a plan, where the tick that it comes in is explored",
+                ),
+                Unexplorable::LongStart => (
+                    "takes more than the `work` limit to gain its initial beliefs and goals",
+                    "work them out in a plan, or raise that limit",
+                ),
                 Unexplorable::ChoiceAtStart => {
                     ("makes a choice for a first fact of the world", "let an action or an event make it")
                 }

@@ -77,7 +77,8 @@ impl<S: Storage> Agent<S> {
 
     /// Gains its initial beliefs and goals ahead of its first turn, which still pays the fuel for that.
     pub fn begin(&mut self, host: &mut dyn Host<S>) -> Result<()> {
-        let work = self.terms.image().limit(Limit::Work);
+        // A lower limit does not cut a start short in its turns either.
+        let work = self.terms.image().limit(Limit::Work).max(Limit::Work.default_value());
         self.fuel = work;
         while self.phase == Phase::Step && self.search(host)? {}
         (self.fuel, self.owes_fuel) = (work - self.fuel, true);

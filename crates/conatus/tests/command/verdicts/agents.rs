@@ -167,3 +167,20 @@ fn a_query_sees_each_mind_between_a_step_and_a_message_and_between_two_messages(
         );
     }
 }
+
+#[test]
+fn no_search_starts_from_what_rests_on_the_tick_in_which_a_start_gets_to_it() {
+    for call in [r#".at("now +3", {+!g})"#, ".stopMAS(3)", ".stopMAS", ".kill_agent(a, 3)"] {
+        let agent = format!("ready.\n!g(.count(.range(_, 1, 50000) & false | {call})).\n+!g(_).");
+        let outcome = on(&[&agent], "", &["verify", "-q", "A[] not deadlock"]);
+        assert!(outcome.status == 2 && outcome.stderr.contains("for an initial belief or goal"), "{outcome:?}");
+        assert!(outcome.stderr.contains("a.asl:2"), "{outcome:?}");
+    }
+}
+
+#[test]
+fn the_first_state_has_all_initial_beliefs_under_any_limit_on_work() {
+    let agent = String::from_iter((1..=30).map(|number| format!("p({number}). ")));
+    let outcome = on(&[&agent], "", &["verify", "--limit", "work=20", "-q", "A[] believes(a, p(1) & p(30))"]);
+    assert_eq!(verdict(&outcome), "holds");
+}
