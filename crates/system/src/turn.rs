@@ -103,11 +103,12 @@ impl System {
     pub(crate) fn begin_agent(&mut self, seat: Seat, observer: &mut dyn Observer) {
         let starting = self.roster.get(seat).and_then(|member| member.agent.take_if(|agent| agent.is_starting()));
         let Some(mut agent) = starting else { return };
-        let begun = agent.begin(&mut TurnHost::new(self, seat, observer));
+        let mut host = TurnHost::new(self, seat, observer);
+        let (begun, is_leaving) = (agent.begin(&mut host), host.is_leaving);
         self.probe.iter().for_each(|probe| probe.notes().details |= agent.terms().take_details_read());
         match begun {
-            Ok(()) => self.roster[seat].agent = Some(agent),
-            Err(fault) => self.let_go(seat, agent, Some(fault), observer),
+            Ok(()) if !is_leaving => self.roster[seat].agent = Some(agent),
+            _ => self.let_go(seat, agent, begun.err(), observer),
         }
     }
 

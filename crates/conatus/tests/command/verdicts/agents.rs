@@ -170,7 +170,9 @@ fn a_query_sees_each_mind_between_a_step_and_a_message_and_between_two_messages(
 
 #[test]
 fn no_search_starts_from_what_rests_on_the_tick_in_which_a_start_gets_to_it() {
-    for call in [r#".at("now +3", {+!g})"#, ".stopMAS(3)", ".stopMAS", ".kill_agent(a, 3)"] {
+    for call in
+        [r#".at("now +3", {+!g})"#, ".stopMAS(3)", ".stopMAS", ".kill_agent(a, 3)", ".kill_agent(a)", ".clone(b)"]
+    {
         let agent = format!("ready.\n!g(.count(.range(_, 1, 50000) & false | {call})).\n+!g(_).");
         let outcome = on(&[&agent], "", &["verify", "-q", "A[] not deadlock"]);
         assert!(outcome.status == 2 && outcome.stderr.contains("for an initial belief or goal"), "{outcome:?}");
@@ -183,4 +185,11 @@ fn the_first_state_has_all_initial_beliefs_under_any_limit_on_work() {
     let agent = String::from_iter((1..=30).map(|number| format!("p({number}). ")));
     let outcome = on(&[&agent], "", &["verify", "--limit", "work=20", "-q", "A[] believes(a, p(1) & p(30))"]);
     assert_eq!(verdict(&outcome), "holds");
+}
+
+#[test]
+fn an_agent_that_ends_itself_in_its_start_stays_dead_whoever_makes_it_start() {
+    let agents = ["!g. +!g <- .kill_agent(b, 5).", "!g(.count(.kill_agent(b))). +!g(_) <- say(alive)."];
+    let outcome = on(&agents, SAY, &["run", "--clock", "virtual"]);
+    assert_eq!((outcome.status, &*outcome.stdout), (0, ""), "{outcome:?}");
 }
