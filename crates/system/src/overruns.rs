@@ -72,6 +72,17 @@ impl Overruns {
 
     /// The states that are now found to overrun. `is_complete` says that no step leads to a state yet to be added.
     pub fn find(&mut self, is_complete: bool) -> Vec<u32> {
+        self.sweep(is_complete, true)
+    }
+
+    /// As [`Overruns::find`], without the states that a cycle only leads to. A state may be given again.
+    ///
+    /// It is for a search with loops, which must tell a later visit of such a state from one that follows the cycle.
+    pub fn find_starts(&mut self, is_complete: bool) -> Vec<u32> {
+        self.sweep(is_complete, false)
+    }
+
+    fn sweep(&mut self, is_complete: bool, spreads: bool) -> Vec<u32> {
         let (first, count) = (self.settled as u32, self.vertices.len() - self.settled);
         let successor = |vertex: u32, number: usize| {
             let &(state, _) = self.edges_of(first + vertex).get(number)?;
@@ -100,7 +111,11 @@ impl Overruns {
             (rest, members) = rest.split_at(rest.len() - size as usize);
             members.iter().for_each(|&member| self.vertices[member as usize].component = members[0]);
             let deepest = members.iter().map(|&member| self.vertices[member as usize].depth).max().unwrap_or(0);
-            let depth = if self.is_fair_cycle(members) { STEPS_PER_TICK } else { deepest };
+            let is_cycle = self.is_fair_cycle(members);
+            if is_cycle && !spreads {
+                found.extend(members.iter().filter_map(|&member| Some(*self.vertices.get_index(member as usize)?.0)));
+            }
+            let depth = if is_cycle && spreads { STEPS_PER_TICK } else { deepest };
             members.iter().for_each(|&member| _ = self.deepen(member, depth, &mut found));
             for &member in members {
                 self.pass_on(member, &mut found, &mut earlier);

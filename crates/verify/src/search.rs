@@ -45,7 +45,7 @@ pub(crate) struct Search<'a> {
     pub(crate) frontier: Frontier,
     graph: Graph,
     overruns: Overruns,
-    /// The nodes at which agents have overrun their tick.
+    /// The nodes at which agents can overrun their tick, by whichever way they have come.
     pub(crate) overrun: FxHashSet<Node>,
     workers: Vec<Worker>,
     started: Instant,
@@ -135,9 +135,9 @@ impl<'a> Search<'a> {
 
     /// Has each node expanded again at which agents are now found to overrun. Says whether the states still stand.
     fn pass_time_at_overruns(&mut self, is_complete: bool) -> bool {
-        let found = self.overruns.find(is_complete);
+        let mut found = self.overruns.find_starts(is_complete);
+        found.retain(|&node| self.overrun.insert(node));
         found.iter().for_each(|&node| self.frontier.reopen(node));
-        self.overrun.extend(&found);
         found.is_empty() || self.space.expect_overruns()
     }
 
@@ -188,9 +188,6 @@ impl<'a> Search<'a> {
                     graph.add(arrival.from, node, label);
                 }
                 let Some(mover) = arrival.before_deadline else { continue };
-                if arrival.prolongs_overrun {
-                    overruns.carry_over(node);
-                }
                 if arrival.label.is_some()
                     && arrival.holds_deadline
                     && instant.last().is_none_or(|&(from, ..)| from != arrival.from)
@@ -199,7 +196,8 @@ impl<'a> Search<'a> {
                 }
                 instant.push((arrival.from, node, mover));
             }
-            for steps in instant.chunk_by(|one, other| one.0 == other.0) {
+            let of_nodes = instant.chunk_by(|one, other| one.0 == other.0);
+            for steps in of_nodes.filter(|steps| !store.key(steps[0].0).has_overrun) {
                 let is_of_agents =
                     |mover: Mover| matches!(mover.served(), Mover::Agent(_) | Mover::Clock | Mover::Draw);
                 let own = steps.iter().filter(|step| is_of_agents(step.2));

@@ -31,7 +31,7 @@ impl Search<'_> {
             if label.is_some() && trace.loop_start.is_none() {
                 trace.loop_start = Some(trace.moves.len());
             }
-            let Key { state, stage } = self.store.key(node);
+            let Key { state, stage, has_overrun } = self.store.key(node);
             let fits = |step: Step| {
                 let through = |&first: &Target| self.automaton.targets_through(first, expansion.glimpses(step));
                 let is_it = |to: Target| {
@@ -43,7 +43,7 @@ impl Search<'_> {
             let fitting = expansion.steps().enumerate().filter(|&(_, (step, next))| next == state && fits(step));
             let best = fitting.min_by_key(|(_, (step, _))| (self.settings.objective.cost(*step), step.acts));
             trace.moves.extend(best.into_iter().flat_map(|(number, _)| expansion.moves_of(number)).cloned());
-            self.space.expand(Some(state), self.overrun.contains(&node), &mut expansion);
+            self.space.expand(Some(state), has_overrun || self.overrun.contains(&node), &mut expansion);
             targets = self.automaton.targets_from(stage, expansion.truths);
         }
         trace.has_glimpses = self.space.tells_minds();

@@ -1,7 +1,7 @@
 //! Expanding nodes. Workers only read the search, so they run side by side, and their findings are merged in order.
 
 use conatus_system::Overruns;
-use conatus_system::explore::{Expansion, Mover, Space};
+use conatus_system::explore::{Deadline, Expansion, Mover, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Objective;
@@ -21,8 +21,26 @@ pub(crate) struct View<'a> {
     pub(crate) store: &'a Store,
     pub(crate) frontier: &'a Frontier,
     pub(crate) objective: Objective,
-    /// The nodes at which agents have overrun their tick.
+    /// The nodes at which agents can overrun their tick, by whichever way they have come.
     pub(crate) overrun: &'a FxHashSet<Node>,
+}
+
+impl View<'_> {
+    /// The node for a state to which an overrun goes on. It needs none of its own if one can start there anyway.
+    #[cold]
+    fn within_overrun<'k>(self, key: Key<'k>) -> Key<'k> {
+        let may_start = self.store.find(key, key.hash()).is_some_and(|node| self.overrun.contains(&node));
+        Key { has_overrun: !may_start, ..key }
+    }
+}
+
+/// Whether agents that have overrun a tick still do after a step. An event ends that, and so does the deadline.
+fn prolongs_overrun(mover: Mover, deadline: Deadline) -> bool {
+    match mover.served() {
+        Mover::Deadline => Overruns::is_prolonged(deadline.delay),
+        Mover::Agent(_) | Mover::Clock => deadline.is_held,
+        mover => mover == Mover::Draw,
+    }
 }
 
 /// A step to a node that may be new or cheaper, or one that the graph must have.
@@ -35,12 +53,18 @@ pub(crate) struct Arrival {
     pub(crate) before_deadline: Option<Mover>,
     /// Whether that deadline waits for them.
     pub(crate) holds_deadline: bool,
-    /// Whether it is a tick of an overrun, after which the deadline is still pending.
-    pub(crate) prolongs_overrun: bool,
     pub(crate) hash: u32,
     stage: u32,
+    has_overrun: bool,
     /// Where its state ends among the worker's bytes.
     end: usize,
+}
+
+impl Arrival {
+    #[inline]
+    fn key<'k>(&self, state: &'k [u8]) -> Key<'k> {
+        Key { state, stage: self.stage, has_overrun: self.has_overrun }
+    }
 }
 
 #[derive(Default)]
@@ -62,7 +86,8 @@ impl Worker {
         self.bytes.clear();
         for &node in nodes {
             let key = (node != NO_PARENT).then(|| view.store.key(node));
-            let has_overrun = !view.overrun.is_empty() && view.overrun.contains(&node);
+            let has_overrun =
+                !view.overrun.is_empty() && (key.is_some_and(|key| key.has_overrun) || view.overrun.contains(&node));
             if !view.space.expand(key.map(|key| key.state), has_overrun, &mut self.expansion) {
                 self.incomplete.push(node);
                 continue;
@@ -84,25 +109,29 @@ impl Worker {
                         if is_loop && !*keeps_edges && deadline.is_none() {
                             return;
                         }
-                        let (hash, cost) =
-                            (Key { state, stage }.hash(), cost.saturating_add(view.objective.cost(step)));
+                        let mut next = Key { state, stage, has_overrun: false };
+                        if has_overrun
+                            && stage != NO_STAGE
+                            && deadline.is_some_and(|it| prolongs_overrun(step.mover, it))
+                        {
+                            next = view.within_overrun(next);
+                        }
+                        let (hash, cost) = (next.hash(), cost.saturating_add(view.objective.cost(step)));
                         let label = keeps_edges.then_some(Label { mover: step.mover, put_off });
                         self.bytes.extend_from_slice(state);
                         let holds_deadline = deadline.is_some_and(|deadline| deadline.is_held);
                         let is_instant = holds_deadline || step.mover == Mover::Draw;
                         let (before_deadline, end) =
                             (deadline.filter(|_| is_instant).map(|_| step.mover), self.bytes.len());
-                        let prolongs_overrun = step.mover == Mover::Deadline
-                            && deadline.is_some_and(|it| Overruns::is_prolonged(it.delay));
                         self.arrivals.push(Arrival {
                             from: node,
                             cost,
                             label,
                             before_deadline,
                             holds_deadline,
-                            prolongs_overrun,
                             hash,
                             stage,
+                            has_overrun: next.has_overrun,
                             end,
                         });
                     };
@@ -125,7 +154,7 @@ impl Worker {
         let (mut start, mut kept) = (0, 0);
         self.arrivals.retain_mut(|arrival| {
             let state = std::mem::replace(&mut start, arrival.end)..arrival.end;
-            let key = Key { state: &self.bytes[state.clone()], stage: arrival.stage };
+            let key = arrival.key(&self.bytes[state.clone()]);
             let is_known = |node| view.frontier.cost(node) <= arrival.cost;
             if arrival.label.is_none()
                 && arrival.before_deadline.is_none()
@@ -145,7 +174,7 @@ impl Worker {
         let mut start = 0;
         self.arrivals.iter().map(move |arrival| {
             let state = &self.bytes[std::mem::replace(&mut start, arrival.end)..arrival.end];
-            (arrival, (arrival.stage != NO_STAGE).then_some(Key { state, stage: arrival.stage }))
+            (arrival, (arrival.stage != NO_STAGE).then_some(arrival.key(state)))
         })
     }
 }

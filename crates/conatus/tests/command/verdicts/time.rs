@@ -180,3 +180,22 @@ fn the_real_clock_moves_between_timed_waits_that_a_busy_loop_renews() {
     let outcome = on(&[agent], &format!("{SAY} action step."), &["run", "--until", "30"]);
     assert_eq!(outcome.status, 0, "{outcome:?}");
 }
+
+#[test]
+fn each_round_of_a_trace_must_overrun_anew() {
+    // Only before `ready` can `b` poll, but it comes to the same state in each later round.
+    let agents = [
+        "!g. +!g <- .wait(2); bark; !g.",
+        "!g. +!g : not ready <- poll; !g. +!g <- !h. +!h <- open; close; await; !h.",
+    ];
+    let world = "percept ready. action poll : .choose(X, [1, 2]) & X == 1 <- +ready. action poll.
+        action open <- +open. action close <- -open. action await when barked <- -barked.
+        action bark : ready & open <- +barked; +late. action bark : ready <- +barked; -late. action bark.";
+    let verify = |query| verdict(&on(&agents, world, &["verify", "-q", query])).to_owned();
+    assert_eq!([verify("E<> late"), verify("ltl <> [] not late")], ["holds", "holds"]);
+    let toggling = ["!g. +!g <- .wait(2); y; !g.", "!g. +!g <- z; !g."];
+    let world = "action y. action z : p <- -p. action z <- +p. percept p.";
+    for query in ["ltl []<> p", "ltl []<> (p | believes(a, p) & false)"] {
+        assert_eq!(verdict(&on(&toggling, world, &["verify", "--fairness", "none", "-q", query])), "holds", "{query}");
+    }
+}
