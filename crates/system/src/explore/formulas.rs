@@ -105,6 +105,8 @@ struct Rewriter<'a> {
     belief_rules: &'a mut Vec<Rule>,
     /// Whether a `believes` stands within `.count` or its kin.
     counts_beliefs: bool,
+    /// Each use of a variable in the whole formula.
+    occurrences: Vec<&'a str>,
 }
 
 /// The formula that has one answer if this one has any.
@@ -155,7 +157,9 @@ impl Rewriter<'_> {
             (Topic::Goals, _) => of_mind(format!("({what})")),
             _ => {
                 let name = format!("{RULE_PREFIX}belief_{}", self.belief_rules.len());
-                let variables = Node::Term(what).variables();
+                let (mut variables, own) = (Node::Term(what).variables(), Node::Term(what).occurrences());
+                let count = |all: &[&str], name| all.iter().filter(|&&other| other == name).count();
+                variables.retain(|&name| count(&self.occurrences, name) > count(&own, name));
                 // A context stops at its first answer, and so can this unless the others are told apart or counted.
                 let body = if variables.is_empty() && !self.counts_beliefs { once(what.clone()) } else { what.clone() };
                 let rule = rule_for(name, variables, body);
@@ -216,7 +220,9 @@ impl Space {
                 && Node::Literal(call).has_literal(|it| built_in(it) == Some(Topic::Beliefs))
         });
         let (vocabulary, belief_rules) = (&self.build.vocabulary, &mut self.belief_rules);
-        let mut rewriter = Rewriter { vocabulary, topics: Vec::new(), belief_rules, counts_beliefs };
+        let written = formula.clone();
+        let occurrences = Node::Term(&written).occurrences();
+        let mut rewriter = Rewriter { vocabulary, topics: Vec::new(), belief_rules, counts_beliefs, occurrences };
         for_each_lookup(&mut formula, &mut |term| problem = problem.take().or(rewriter.rewrite(term).err()));
         problem.map_or(Ok(()), |problem| Err(Obstacle::Formula(problem.message)))?;
         let used = rewriter.topics;

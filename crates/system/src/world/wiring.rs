@@ -63,9 +63,8 @@ impl System {
             probe.notes().details |= detail::MESSAGE_NUMBERS;
         }
         if self.options.stubs_actions && !self.world.as_mut().is_some_and(|world| world.knows(&package)) {
-            if let Ok(text) = terms.show(action, Style::Source) {
-                observer.stubbed(name, terms.text_of(text));
-            }
+            let text = terms.show(action, Style::Source);
+            observer.stubbed(name, text.map_or("an action that is too large to show", |text| terms.text_of(text)));
             self.probe.iter().for_each(|probe| probe.note_deed(terms, action, Some(id), Fate::Done));
             return Outcome::Succeeded;
         }

@@ -142,3 +142,15 @@ fn true_with_a_sign_or_arguments_is_a_predicate_like_any_other() {
         assert_eq!(on(&["p."], "", &["verify", "-q", query]).status, 2, "{query}");
     }
 }
+
+#[test]
+fn believes_stops_at_its_first_answer_unless_a_variable_or_a_count_tells_the_others() {
+    let verify =
+        |query| verdict(&on(&["n(0). n(X + 1) :- n(X). p(1). p(2)."], "", &["verify", "-q", query])).to_owned();
+    assert_eq!(verify("A[] not believes(a, n(X) & X == 5)"), "fails");
+    for query in
+        ["A[] believes(a, p(X)) & X == 1", "A[] believes(a, p(X)) & X == 2", "A[] .count(believes(a, p(X)), 2)"]
+    {
+        assert_eq!(verify(query), "holds", "{query}");
+    }
+}

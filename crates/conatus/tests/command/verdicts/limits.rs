@@ -270,3 +270,9 @@ fn the_garbage_of_a_receiver_does_not_keep_a_message_out() {
         assert_eq!(outcome.stdout, "[world] sent\n", "{limit} {outcome:?}");
     }
 }
+
+#[test]
+fn a_stubbed_action_that_is_too_large_to_show_still_has_its_line() {
+    let outcome = on(&["!g. +!g <- go(f(g(h(1))))."], "", &["run", "--stub-actions", "--limit", "text-length=8"]);
+    assert!(outcome.stderr.contains("[a] does an action that is too large to show"), "{outcome:?}");
+}
