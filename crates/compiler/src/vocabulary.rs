@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use conatus_engine::image::{Action, Name};
-use conatus_syntax::ast::{Guard, LawKind, Literal, Rule, Step, StepKind, StepOp, Term, TermKind, TriggerTarget};
+use conatus_syntax::ast::{
+    BinaryOp, Guard, LawKind, Literal, Rule, Step, StepKind, StepOp, Term, TermKind, TriggerTarget,
+};
 
 use crate::Signature;
 use crate::expand::{Belief, Module};
@@ -18,8 +20,8 @@ pub struct Names {
     known: BTreeSet<(Signature, String)>,
     /// Whether there may be any other, as a variable or a text stands for one somewhere.
     pub is_open: bool,
-    /// Whether one is a formula of several, as the goal of an `achieve` may be.
-    pub has_formulas: bool,
+    /// Those that are formulas of several, as the goal of an `achieve` may be.
+    formulas: Vec<Term>,
     /// Whether a program that has them has a theory, which `.answer` needs.
     pub has_theory: bool,
 }
@@ -34,7 +36,7 @@ impl Names {
 
     /// Adds a literal, or each of a list.
     fn add_all(&mut self, term: &Term) {
-        self.has_formulas |= matches!(term.kind, TermKind::Unary(..) | TermKind::Binary(..));
+        self.formulas.extend(matches!(term.kind, TermKind::Unary(..) | TermKind::Binary(..)).then(|| term.clone()));
         match &term.kind {
             TermKind::Literal(literal) => self.add(literal),
             TermKind::List(list) => list.items.iter().chain(list.tail.as_deref()).for_each(|item| self.add_all(item)),
@@ -49,6 +51,11 @@ impl Names {
         let Some(signature) = Signature::of(literal) else { return false };
         let named = self.known.range((signature.clone(), String::new())..).take_while(|(own, _)| *own == signature);
         named.into_iter().any(|(_, namespace)| literal.is_open() || namespace == tree::namespace(literal))
+    }
+
+    /// Whether one may be a formula with these operators and predicates.
+    pub fn may_have_formula(&self, formula: &Term) -> bool {
+        self.is_open || self.formulas.iter().any(|own| may_unify(own, formula))
     }
 
     /// Whether one may have this name and arity, with or without `~` and in any namespace.
@@ -81,6 +88,20 @@ impl Names {
             "default" => signature.to_string(),
             namespace => format!("{namespace}::{signature}"),
         })
+    }
+}
+
+/// Whether two formulas agree in their connectives and predicates. Their arguments are not looked at.
+fn may_unify(one: &Term, other: &Term) -> bool {
+    match (&one.kind, &other.kind) {
+        (TermKind::Literal(open), _) | (_, TermKind::Literal(open)) if open.is_open() => true,
+        (TermKind::Literal(one), TermKind::Literal(other)) => Signature::of(one) == Signature::of(other),
+        (TermKind::Unary(own, one), TermKind::Unary(operator, other)) => own == operator && may_unify(one, other),
+        (TermKind::Binary(own, left, right), TermKind::Binary(operator, other_left, other_right)) => {
+            let is_connective = matches!(own, BinaryOp::And | BinaryOp::Or);
+            own == operator && (!is_connective || (may_unify(left, other_left) && may_unify(right, other_right)))
+        }
+        _ => false,
     }
 }
 

@@ -121,7 +121,7 @@ fn about_agent(name: &str, topic: Topic, [who, what]: [&Term; 2], build: &Build)
         _ => (&[&names.goals], "no program has the goal"),
     };
     let is_formula = matches!(what.kind, TermKind::Unary(..) | TermKind::Binary(..));
-    let may_be_formula = topic == Topic::Beliefs || sources[0].has_formulas || sources[0].is_open;
+    let may_be_formula = topic == Topic::Beliefs || sources[0].may_have_formula(what);
     if !(matches!(what.kind, TermKind::Literal(_)) || (is_formula && may_be_formula)) {
         let problem = Diagnostic::error(what.span, "this matches nothing, so it is false in every state");
         return vec![problem.with_hint(format!("write one literal here, and join whole `{name}(..)`s"))];

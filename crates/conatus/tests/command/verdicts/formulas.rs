@@ -154,3 +154,15 @@ fn believes_stops_at_its_first_answer_unless_a_variable_or_a_count_tells_the_oth
         assert_eq!(verify(query), "holds", "{query}");
     }
 }
+
+#[test]
+fn a_goal_that_is_a_formula_must_be_one_that_some_program_has() {
+    let agent = "!g. +!g <- !h; achieve u(1) & not v. +!h. v. +!f achieves u(X) & not v <- +u(X); -v.";
+    let verify = |goal| on(&[agent], "", &["verify", "-q", &format!("E<> intends(a, {goal})")]);
+    for goal in ["g | h", "g & h", "not g", "u(1) & v"] {
+        assert!(verify(goal).stderr.contains("this matches nothing"), "{goal}");
+    }
+    for goal in ["u(1) & not v", "u(_) & _"] {
+        assert_eq!(verdict(&verify(goal)), "holds", "{goal}");
+    }
+}
