@@ -7,8 +7,10 @@ pub enum Mover {
     Agent(u32),
     /// The step before this one, once more for the seat of each agent that it ends. That agent is owed no more moves.
     Ended(u32),
-    /// Time passes, or a duration or a notice ends.
+    /// Time passes, perhaps to the end of a duration.
     Clock,
+    /// A duration or a notice ends whose time has come.
+    Due,
     /// Time passes although agents can move, as they have overrun their tick.
     Deadline,
     /// A turn that only some draws let an agent take. It never has to happen.

@@ -16,16 +16,22 @@ pub(crate) struct Lasso {
     pub(crate) steps: Vec<(Label, Node)>,
 }
 
+/// What the loops of a graph come to.
+pub(crate) struct Loops {
+    /// A fair, accepted loop, through the cheapest node that is on one.
+    pub(crate) best: Option<Lasso>,
+    /// Whether agents can go round an accepted loop that is unfair to the clock.
+    pub(crate) holds_clock: bool,
+}
+
 impl Fairness {
     /// What this promises one mover. Time cannot be held up by things that never have to happen.
     fn towards(self, mover: Mover) -> Fairness {
         match mover {
             Mover::Agent(_) => self,
-            Mover::Clock if self != Fairness::None => Fairness::Strong,
+            Mover::Clock | Mover::Due if self != Fairness::None => Fairness::Strong,
             Mover::Deadline if self != Fairness::None => Fairness::Weak,
-            Mover::Ended(_) | Mover::Clock | Mover::Deadline | Mover::Draw | Mover::World | Mover::Nobody => {
-                Fairness::None
-            }
+            _ => Fairness::None,
         }
     }
 }
@@ -51,6 +57,8 @@ impl Tally {
         for (_, label) in graph.edges(node) {
             let [count, last] = self.enabled.entry(label.mover).or_default();
             *count += usize::from(std::mem::replace(last, self.nodes) != self.nodes);
+            // Where nothing has to happen, any time can pass.
+            self.moved.extend((label.mover == Mover::Nobody).then_some(Mover::Clock));
         }
     }
 
@@ -75,11 +83,10 @@ fn is_enabled(graph: &Graph, node: Node, mover: Mover) -> bool {
     graph.edges(node).any(|(_, label)| label.mover == mover)
 }
 
-/// A fair, accepted loop, through the cheapest node that is on one.
-pub(crate) fn find(graph: &Graph, fairness: Fairness, cost: impl Fn(Node) -> u64) -> Option<Lasso> {
+pub(crate) fn find(graph: &Graph, fairness: Fairness, cost: impl Fn(Node) -> u64) -> Loops {
     let mut splitter = Splitter::new(graph.len());
     let mut open = graph.cycles(&mut splitter, &Vec::from_iter(0..graph.len() as Node));
-    let mut best: Option<(Node, Vec<Node>)> = None;
+    let (mut best, mut holds_clock) = (None::<(Node, Vec<Node>)>, false);
     let (mut component_of, mut number) = (vec![0u32; graph.len()], 0);
     while let Some(mut component) = open.pop() {
         number += 1;
@@ -92,17 +99,20 @@ pub(crate) fn find(graph: &Graph, fairness: Fairness, cost: impl Fn(Node) -> u64
         }
         let wronged = tally.wronged();
         if tally.put_off == 0 && wronged.is_empty() {
-            let entry = component.iter().copied().min_by_key(|&node| (cost(node), node))?;
+            let Some(entry) = component.iter().copied().min_by_key(|&node| (cost(node), node)) else { continue };
             if best.as_ref().is_none_or(|&(other, _)| (cost(entry), entry) < (cost(other), other)) {
                 best = Some((entry, component));
             }
         } else if tally.put_off == 0 {
+            let is_agent = |mover: &Mover| matches!(mover, Mover::Agent(_));
+            holds_clock |= tally.moved.iter().any(is_agent) && !wronged.iter().all(|(mover, _)| is_agent(mover));
             // A loop can still be fair to a mover that never moves, by keeping it disabled.
             component.retain(|&node| !wronged.iter().any(|&(mover, _)| is_enabled(graph, node, mover)));
             open.extend(graph.cycles(&mut splitter, &component));
         }
     }
-    best.and_then(|(entry, component)| close_loop(graph, fairness, entry, &component.into_iter().collect()))
+    let best = best.and_then(|(entry, component)| close_loop(graph, fairness, entry, &component.into_iter().collect()));
+    Loops { best, holds_clock }
 }
 
 /// Walks through a fair component, always to the nearest thing that is still owed, and then back.
@@ -116,7 +126,9 @@ fn close_loop(graph: &Graph, fairness: Fairness, entry: Node, component: &FxHash
             return Some(Lasso { entry, steps });
         }
         let amends = |to, label: Label, &(mover, promise): &(Mover, Fairness)| {
-            label.mover.served() == mover || (promise == Fairness::Weak && !is_enabled(graph, to, mover))
+            label.mover.served() == mover
+                || (mover == Mover::Clock && is_enabled(graph, to, Mover::Nobody))
+                || (promise == Fairness::Weak && !is_enabled(graph, to, mover))
         };
         let is_wanted = |to, label: Label| match is_paid {
             true => to == entry,

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 use crate::automaton::Automaton;
 use crate::frontier::{Frontier, NO_PARENT};
 use crate::graph::{Graph, Label, NOWHERE};
-use crate::loops::{self, Lasso};
+use crate::loops::{self, Lasso, Loops};
 use crate::store::{Node, Store};
 use crate::worker::{View, Worker};
 use crate::{Halt, Objective, Progress, Settings};
@@ -81,13 +81,18 @@ impl<'a> Search<'a> {
     pub(crate) fn run(&mut self, watch: Watcher<'_>) -> Result<End, Obstacle> {
         loop {
             match self.attempt(watch)? {
-                Some(end @ (End::Exhausted | End::Halted(_))) => return Ok(self.find_loop().unwrap_or(end)),
+                Some(end @ (End::Exhausted | End::Halted(_))) => match self.find_loop() {
+                    Loops { best: Some(lasso), .. } => return Ok(End::Looped(lasso)),
+                    // Between two merged turns, an agent may still be able to move, or may have no deadline yet.
+                    Loops { holds_clock: true, .. }
+                        if matches!(end, End::Exhausted) && !self.space.separate_turns() => {}
+                    _ => return Ok(end),
+                },
                 Some(end) => return Ok(end),
-                None => {
-                    (self.store, self.frontier) = (Store::new(), Frontier::new(self.settings.objective));
-                    (self.graph, self.overruns, self.overrun, self.workers) = Default::default();
-                }
+                None => {}
             }
+            (self.store, self.frontier) = (Store::new(), Frontier::new(self.settings.objective));
+            (self.graph, self.overruns, self.overrun, self.workers) = Default::default();
         }
     }
 
@@ -117,9 +122,9 @@ impl<'a> Search<'a> {
                     next_look = 4 * self.store.len();
                     // The best loop is known only at the end, but any will do before it.
                     if self.settings.objective == Objective::Some
-                        && let Some(end) = self.find_loop()
+                        && let Some(lasso) = self.find_loop().best
                     {
-                        return Ok(Some(end));
+                        return Ok(Some(End::Looped(lasso)));
                     }
                 }
                 let Some(next) = self.frontier.take(SHARE * WORKERS, &mut batch) else {
@@ -138,7 +143,7 @@ impl<'a> Search<'a> {
         let mut found = self.overruns.find_starts(is_complete);
         found.retain(|&node| self.overrun.insert(node));
         found.iter().for_each(|&node| self.frontier.reopen(node));
-        found.is_empty() || self.space.expect_overruns()
+        found.is_empty() || self.space.separate_turns()
     }
 
     fn halt(&self, watch: Watcher<'_>) -> Option<Halt> {
@@ -152,8 +157,8 @@ impl<'a> Search<'a> {
         causes.into_iter().find_map(|(applies, halt)| applies.then_some(halt))
     }
 
-    fn find_loop(&self) -> Option<End> {
-        loops::find(&self.graph, self.settings.fairness, |node| self.frontier.cost(node)).map(End::Looped)
+    fn find_loop(&self) -> Loops {
+        loops::find(&self.graph, self.settings.fairness, |node| self.frontier.cost(node))
     }
 
     /// Expands a batch, and leaves in it the nodes that lack something. Gives a goal if one is among the others.
@@ -198,8 +203,7 @@ impl<'a> Search<'a> {
             }
             let of_nodes = instant.chunk_by(|one, other| one.0 == other.0);
             for steps in of_nodes.filter(|steps| !store.key(steps[0].0).has_overrun) {
-                let is_of_agents =
-                    |mover: Mover| matches!(mover.served(), Mover::Agent(_) | Mover::Clock | Mover::Draw);
+                let is_of_agents = |mover: Mover| matches!(mover.served(), Mover::Agent(_) | Mover::Due | Mover::Draw);
                 let own = steps.iter().filter(|step| is_of_agents(step.2));
                 overruns.add(steps[0].0, own.map(|&(_, to, mover)| (to, mover)));
             }

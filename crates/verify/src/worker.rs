@@ -38,7 +38,7 @@ impl View<'_> {
 fn prolongs_overrun(mover: Mover, deadline: Deadline) -> bool {
     match mover.served() {
         Mover::Deadline => Overruns::is_prolonged(deadline.delay),
-        Mover::Agent(_) | Mover::Clock => deadline.is_held,
+        Mover::Agent(_) | Mover::Due => deadline.is_held,
         mover => mover == Mover::Draw,
     }
 }

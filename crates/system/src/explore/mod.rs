@@ -207,9 +207,9 @@ impl Space {
         self.unborn = State { minds: minds.collect(), ..State::default() };
     }
 
-    /// Takes note that time passes while agents can move, so that it may come between any two turns. Says whether the
-    /// states so far still stand; if not, the search must begin again.
-    pub fn expect_overruns(&mut self) -> bool {
+    /// Merges no more turns, as it matters whether time can pass between them. Says whether the states so far still
+    /// stand; if not, the search must begin again.
+    pub fn separate_turns(&mut self) -> bool {
         self.assumptions.forbid_lookahead();
         self.keep_standing()
     }

@@ -209,13 +209,13 @@ impl<'a> Expander<'a> {
         let turns = self.steps.len();
         self.finish_due(0, state, next);
         for number in 0..society.notices.iter().take_while(|(delay, _)| *delay == 0).count() {
-            self.take(Operation::Notice(number), Mover::Clock, 0, state, next);
+            self.take(Operation::Notice(number), Mover::Due, 0, state, next);
         }
         let before_events = self.steps.len();
         if self.space.has_events {
             self.take(Operation::Event, Mover::World, 0, state, next);
         }
-        let is_busy = self.steps.iter().any(|step| matches!(step.mover, Mover::Agent(_) | Mover::Clock));
+        let is_busy = self.steps.iter().any(|step| matches!(step.mover, Mover::Agent(_) | Mover::Due));
         let may_wait = catalogue.has_timers || !state.running.is_empty() || !society.notices.is_empty();
         if self.lacks.len() > known || (is_busy && !may_wait) {
             return false;
@@ -267,7 +267,8 @@ impl<'a> Expander<'a> {
     fn finish_due(&mut self, ticks: u64, state: &State, next: &mut State) {
         for running in state.running.iter().filter(|running| running.delay == 0) {
             let seat = self.space.catalogue.jobs[running.job as usize].seat;
-            self.take(Operation::Finish(seat, running.job), Mover::Clock, ticks, state, next);
+            let mover = if ticks == 0 { Mover::Due } else { Mover::Clock };
+            self.take(Operation::Finish(seat, running.job), mover, ticks, state, next);
         }
     }
 

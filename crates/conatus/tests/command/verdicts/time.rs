@@ -199,3 +199,31 @@ fn each_round_of_a_trace_must_overrun_anew() {
         assert_eq!(verdict(&on(&toggling, world, &["verify", "--fairness", "none", "-q", query])), "holds", "{query}");
     }
 }
+
+#[test]
+fn a_run_counts_in_which_time_passes_only_while_no_deadline_is_pending() {
+    let agent = "!g. +!g <- w; (.wait(q, 5, E) ||| (X = 1; s)); if (E > 0) { y }; reset; !g.";
+    let world = "percept q. action w when p. action s <- +armed; .wait(9). action y <- +d.
+        action reset <- -p; -q; -armed. event z : not p <- +p. event u : armed & not q <- +q.";
+    assert_eq!(verdict(&on(&[agent], world, &["verify", "-q", "ltl []<> did(a, reset) -> <> d"])), "fails");
+}
+
+#[test]
+fn merged_turns_do_not_decide_whether_events_may_hold_the_clock() {
+    let world = "action v. action y <- +d. action w when p <- -p. event z : not p <- +p.";
+    for first in ["w", "v"] {
+        let agent = format!("!g. +!g <- {first}; ((.wait(1); y) ||| w); !g.");
+        // A query that reads goals has no turn merged.
+        for goal in ["d", "(d | intends(a, g) & false)"] {
+            let query = format!("ltl []<> p -> <> {goal}");
+            assert_eq!(verdict(&on(&[&agent], world, &["verify", "-q", &query])), "fails", "{agent} {goal}");
+        }
+    }
+}
+
+#[test]
+fn a_duration_of_no_ticks_does_not_let_events_hold_the_clock() {
+    let world = "action y <- +d. action w when p <- .wait(0); -p. event z : not p <- +p.";
+    let agents = ["!g. +!g <- .wait(2); y.", "!g. +!g <- w; !g."];
+    assert_eq!(verdict(&on(&agents, world, &["verify", "-q", "A<> d"])), "holds");
+}
