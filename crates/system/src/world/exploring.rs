@@ -45,6 +45,8 @@ impl World {
             let actions = member.blocked.iter().map(|(_, action)| bytes_of(action)).collect::<Result<Vec<_>>>()?;
             output.extend([percepts.len(), actions.len()].into_iter().flat_map(usize::to_le_bytes));
             percepts.iter().chain(&actions).for_each(|bytes| output.extend(bytes));
+            // A condition that draws may hold when it is asked again, even of the same facts.
+            output.push((member.may_unblock && !actions.is_empty()).into());
         }
         Ok(())
     }

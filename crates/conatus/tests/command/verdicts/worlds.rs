@@ -236,3 +236,10 @@ fn an_action_is_shown_as_it_was_called_whatever_its_effects_do_to_their_copy() {
         assert_eq!(on(&agent, &world, &["traces"]).stdout, "ok: load(box({bomb},0)) say(0)\n");
     }
 }
+
+#[test]
+fn traces_ask_a_condition_that_draws_again_after_an_event_that_leaves_the_facts_as_they_were() {
+    let world = "n(1). action get when .choose(X, [1, 2]) & X == 1. action late. event e <- -+n(1).";
+    let listed = on(&["!g. !h. +!g <- get. +!h <- .wait(1); late."], world, &["traces", "--bound", "3"]).stdout;
+    assert!(listed.lines().any(|line| line == "ok: late e get"), "{listed}");
+}
