@@ -103,9 +103,7 @@ pub(crate) fn annotate_unless_present(literal: &mut Literal, name: &str, argumen
 }
 
 pub(crate) fn action(literal: &Literal) -> Option<Action> {
-    let name = functor(literal).filter(|_| literal.is_call())?;
-    // `jason.stdlib.print` is the full name of `.print`.
-    let name = name.strip_prefix("jason.stdlib").unwrap_or(name);
+    let name = functor(literal).filter(|_| literal.is_call()).map(|_| literal.short_name())?;
     Action::ALL.iter().copied().find(|action| action.declaration().name == name)
 }
 

@@ -15,6 +15,12 @@ impl Literal {
         let name = self.name.as_str();
         !matches!(self.name, Name::Variable(_)) && name.contains('.') && !name.starts_with(['\'', '='])
     }
+    /// Its name as the library spells it: `.print` for `jason.stdlib.print`.
+    pub fn short_name(&self) -> &str {
+        let name = self.name.as_str();
+        name.strip_prefix("jason.stdlib").filter(|rest| rest.starts_with('.')).unwrap_or(name)
+    }
+
     /// Whether a variable stands for the whole literal, or for its namespace.
     pub fn is_open(&self) -> bool {
         self.namespace.iter().chain([&self.name]).any(|name| matches!(name, Name::Variable(_)))
@@ -23,7 +29,7 @@ impl Literal {
     /// The variables that a call of `.puts` names in its text, as `#{X}`.
     fn interpolated(&self) -> impl Iterator<Item = &str> {
         let text = match self.arguments.first().map(|first| &first.kind) {
-            Some(TermKind::String(text)) if self.name.as_str() == ".puts" => text,
+            Some(TermKind::String(text)) if self.short_name() == ".puts" => text,
             _ => "",
         };
         let is_variable = |name: &&str| {

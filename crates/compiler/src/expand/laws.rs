@@ -69,7 +69,7 @@ pub(crate) fn shape_world(module: &mut Module, program: u32, reader: &mut Reader
     shape
 }
 
-/// Whether a formula has one of these names, or a variable that could stand for any.
+/// Whether a formula has `.my_name`, one of these names, or a variable that could stand for any.
 fn mentions(formula: &Term, names: &FxHashSet<SmolStr>) -> bool {
     let is_variable = |goal: &Term| tree::as_literal(goal).is_some_and(|it| tree::functor(it).is_none());
     let mut found = is_variable(formula);
@@ -78,6 +78,7 @@ fn mentions(formula: &Term, names: &FxHashSet<SmolStr>) -> bool {
             let asked =
                 Mention::formula_position(literal).or((tree::action(literal) == Some(Action::Answer)).then_some(0));
             found |= names.contains(literal.name.as_str())
+                || tree::action(literal) == Some(Action::MyName)
                 || asked.and_then(|position| literal.arguments.get(position)).is_some_and(is_variable);
         }
         Node::Term(Term { kind: TermKind::Binary(BinaryOp::And | BinaryOp::Or, left, right), .. }) => {
@@ -89,9 +90,9 @@ fn mentions(formula: &Term, names: &FxHashSet<SmolStr>) -> bool {
     found
 }
 
-/// `.my_name`, and the names of the rules and functions that may lead to it.
+/// The names of the rules and functions that may lead to `.my_name`.
 fn personal_rules(module: &Module) -> FxHashSet<SmolStr> {
-    let mut names = FxHashSet::from_iter([Action::MyName.declaration().name.into()]);
+    let mut names = FxHashSet::default();
     loop {
         let known = names.len();
         for (_, belief) in &module.beliefs {

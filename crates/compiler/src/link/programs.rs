@@ -16,7 +16,7 @@ pub(super) fn load(modules: &Modules, project: &Project, reader: &mut Reader) ->
     let (mut names, mut first_arguments) = (Vec::new(), Vec::new());
     let mut visit = |file, node| match node {
         Node::Term(Term { kind: TermKind::String(name), span }) => names.push((name, (file, *span))),
-        Node::Literal(call) if tree::functor(call) == Some(Action::Ask.declaration().name) => {
+        Node::Literal(call) if tree::action(call) == Some(Action::Ask) => {
             first_arguments.extend(call.arguments.first().map(|it| (file, it.span)));
         }
         _ => {}

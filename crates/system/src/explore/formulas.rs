@@ -72,7 +72,7 @@ fn is_truth_value(literal: &ast::Literal) -> bool {
 
 /// Whether it is `.belief(Literal)`, which looks up its argument.
 pub fn is_belief_call(literal: &ast::Literal) -> bool {
-    literal.name.as_str() == Action::Belief.declaration().name && literal.arguments.len() == 1
+    literal.short_name() == Action::Belief.declaration().name && literal.arguments.len() == 1
 }
 
 fn for_each_lookup_in_value(value: &mut Term, visit: &mut dyn FnMut(&mut Term)) {

@@ -23,6 +23,8 @@ pub(super) struct WorldHost {
     pub(super) now: u64,
     pub(super) slip: u64,
     pub(super) is_perceiving: bool,
+    /// Whether `.my_name` has been called since this was last cleared.
+    pub(super) has_read_name: bool,
     pub(super) random: Random,
     pub(super) dependencies: Dependencies,
     /// What has been looked at since this was last taken.
@@ -155,6 +157,7 @@ impl Host<Growing> for WorldHost {
     }
 
     fn accessing(&mut self, effects: Effects) {
+        self.has_read_name |= effects.reads(resource::IDENTITY);
         // A state has only the facts of a world, and each action under way by itself.
         if effects.writes(resource::PLANS) {
             _ = self.refuse(Unexplorable::WorldRules);

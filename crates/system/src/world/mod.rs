@@ -92,6 +92,7 @@ impl World {
             now: 0,
             slip: 0,
             is_perceiving: false,
+            has_read_name: false,
             random,
             dependencies,
             consulted,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use conatus_engine::image::Name;
-use conatus_engine::{Package, Parts, Result, Word};
+use conatus_engine::{Fault, Package, Parts, Result, Word};
 use rustc_hash::FxHashMap;
 
 use super::dependencies::Reader;
@@ -100,11 +100,16 @@ fn import_sorted(terms: &mut Terms, percepts: &[Package]) -> Result<Word> {
 
 impl World {
     /// Asks a clause, as an agent would see it, and notes what the answers rest on.
-    fn ask_percept(&mut self, reader: Reader, clause: usize, name: &str) -> Answers {
+    fn ask_percept(&mut self, reader: Reader, clause: usize, name: &str) -> Result<Answers> {
         self.host.consulted.clear();
         let answers = self.answers_of(clause, name);
         self.host.dependencies.forget(reader);
         self.host.dependencies.add(reader, self.host.consulted.drain());
+        answers
+    }
+
+    /// A clause that has a fault gives nothing.
+    fn or_nothing(&mut self, answers: Result<Answers>) -> Answers {
         answers.map_err(|fault| self.note(fault)).unwrap_or_default()
     }
 
@@ -132,8 +137,17 @@ impl World {
     /// Asks again a clause that is the same for all agents, and wakes them if it has other answers.
     pub(super) fn refresh_shared(&mut self, clause: usize) {
         let was_drawn = self.host.dependencies.reads_anything(Reader::Shared(clause));
+        self.host.has_read_name = false;
         let answers = self.ask_percept(Reader::Shared(clause), clause, super::NAME);
-        let has_changed = self.shared[clause].replace(Arc::clone(&answers)).as_ref() != Some(&answers);
+        // A warrant may come to `.my_name` by rules that the clause does not lead to. And a limit counts only if an agent
+        // perceives while it is reached. Each agent then asks for itself.
+        let is_personal = self.host.has_read_name || matches!(answers, Err(Fault::Limit(_)));
+        let answers = if is_personal { Answers::default() } else { self.or_nothing(answers) };
+        let mut has_changed = self.shared[clause].replace(Arc::clone(&answers)).as_ref() != Some(&answers);
+        if is_personal {
+            (self.shared[clause], has_changed) = (None, true);
+            self.host.dependencies.forget(Reader::Shared(clause));
+        }
         if !has_changed && !was_drawn {
             return;
         }
@@ -162,7 +176,10 @@ impl World {
             let reads_anything = self.host.dependencies.reads_anything(reader);
             let answers = match &self.shared[clause] {
                 Some(answers) if !reads_anything => Arc::clone(answers),
-                _ => self.ask_percept(reader, clause, agent.name()),
+                _ => {
+                    let answers = self.ask_percept(reader, clause, agent.name());
+                    self.or_nothing(answers)
+                }
             };
             // The clock and chance change without a word, so such a clause is asked at every turn.
             restless.extend(self.host.dependencies.reads_anything(reader).then_some(clause));

@@ -32,7 +32,7 @@ pub(crate) fn places(module: &Module) -> impl Iterator<Item = Location> {
 pub(crate) fn is_wanted(module: &Module) -> bool {
     let mut is_wanted = places(module).next().is_some();
     let name = Action::Answer.declaration().name;
-    module.walk(|_, node| is_wanted |= matches!(node, Node::Literal(it) if it.name.as_str() == name));
+    module.walk(|_, node| is_wanted |= matches!(node, Node::Literal(it) if it.short_name() == name));
     is_wanted
 }
 

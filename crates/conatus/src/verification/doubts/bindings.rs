@@ -79,7 +79,7 @@ impl<'a> Analysis<'a> {
                     self.problems.extend(super::calls::unusable_call(literal));
                     // Of a call that gathers answers, only the result gets a value.
                     if let (true, [first, .., last]) = (self.inner_formula(literal, bound), arguments) {
-                        binder = if literal.name.as_str() == ".eval" { first } else { last };
+                        binder = if literal.short_name() == ".eval" { first } else { last };
                     }
                 }
             }

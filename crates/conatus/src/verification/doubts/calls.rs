@@ -14,7 +14,7 @@ use super::indicator;
 fn misplaced(call: &Literal, is_about_agent: bool, build: &Build) -> Option<Diagnostic> {
     let foreign = |owner| format!("{} is a function of {owner}, which cannot be called here", indicator(call));
     let names = if is_about_agent { &build.vocabulary.beliefs } else { &build.vocabulary.facts };
-    let lacks_theory = call.name.as_str() == ".answer" && !names.has_theory;
+    let lacks_theory = call.short_name() == ".answer" && !names.has_theory;
     let (message, hint) = match (is_about_agent, build.is_function_of_agents(call), build.is_function_of_world(call)) {
         (false, true, false) => (foreign("an agent"), "call it within `believes`"),
         (true, false, true) => (foreign("the world"), "give its value to a variable before the `believes`"),

@@ -87,7 +87,7 @@ fn problems_of(literal: &Literal, build: &Build) -> Vec<Diagnostic> {
             vec![Diagnostic::error(literal.span, message).with_hint(hint)]
         }
         (Some(Topic::Deed), [_, Term { kind: TermKind::Literal(action), span }])
-            if action.name.as_str().starts_with('.') =>
+            if action.short_name().starts_with('.') =>
         {
             vec![Diagnostic::error(*span, "`did` sees no internal action, so this is false in every state")]
         }
@@ -142,7 +142,7 @@ fn inspected_goals(formula: &Term) -> Vec<&Literal> {
     let (mut goals, askers) = (Vec::new(), [Action::Desire, Action::Intend, Action::Suspended]);
     Node::Term(formula).walk(&mut |node| {
         if let Node::Literal(call) = node
-            && askers.iter().any(|asker| asker.declaration().name == call.name.as_str())
+            && askers.iter().any(|asker| asker.declaration().name == call.short_name())
             && let Some(TermKind::Literal(goal)) = call.arguments.first().map(|goal| &goal.kind)
         {
             goals.extend(Some(&**goal).filter(|goal| !goal.is_open()));

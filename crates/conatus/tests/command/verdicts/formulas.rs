@@ -166,3 +166,11 @@ fn a_goal_that_is_a_formula_must_be_one_that_some_program_has() {
         assert_eq!(verdict(&verify(goal)), "holds", "{goal}");
     }
 }
+
+#[test]
+fn the_full_name_of_an_internal_action_means_what_the_short_one_does() {
+    assert_says(&["k. !g. +!g : jason.stdlib.answer(k, A) <- say(A)."], SAY, "yes");
+    let verify = |query| on(&["!g. +!g <- .wait(1)."], "percept p : true.", &["verify", "-q", query]);
+    assert!(verify("A[] not did(a, jason.stdlib.wait(_))").stderr.contains("sees no internal action"));
+    assert_eq!(verdict(&verify("A[] jason.stdlib.belief(p)")), "holds");
+}

@@ -194,3 +194,28 @@ fn a_percept_is_never_missed_behind_a_fact_of_another_sign_or_namespace_or_a_fre
         assert_eq!(verdict(&verify(&format!("percept ~p : w. p. {rule}"), "A[] r & p")), "holds");
     }
 }
+
+#[test]
+fn a_percept_is_each_agents_own_however_it_comes_to_my_name() {
+    let agents = ["!g. +!g <- shut; !look. +!look : open <- say(sees). +!look <- say(blind).", "+open <- +saw; look."];
+    for world in [
+        "open -< true. e -< u. u :- v. v. ~u :- .my_name(a). percept open.",
+        "open -< true. trusted :- open. ~trusted :- .my_name(a). percept open.",
+        "open -< true. trusted :- open. ~trusted :- closed & .my_name(a). percept open.",
+        "percept open : not jason.stdlib.my_name(a).",
+    ] {
+        let world = format!("{SAY} action shut <- +closed. action look. {world}");
+        assert_says(&agents, &world, "blind");
+        assert_eq!(verdict(&on(&agents, &world, &["verify", "-q", "A<> believes(b, saw)"])), "holds", "{world}");
+    }
+}
+
+#[test]
+fn a_limit_in_a_percept_counts_only_if_an_agent_perceives_then() {
+    let world = "r :- r & x. action arm <- +armed. percept p : armed & r.";
+    for (agent, expected) in [("!g. +!g : .stopMAS <- arm.", (0, "holds")), ("!g. +!g <- arm.", (3, "fails"))] {
+        let status = on(&[agent], world, &["run", "--limit", "rule-depth=100"]).status;
+        let outcome = on(&[agent], world, &["verify", "--limit", "rule-depth=100", "-q", "A[] not overflow"]);
+        assert_eq!((status, verdict(&outcome)), expected, "{agent}");
+    }
+}
