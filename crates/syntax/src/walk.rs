@@ -15,6 +15,7 @@ impl Literal {
         let name = self.name.as_str();
         !matches!(self.name, Name::Variable(_)) && name.contains('.') && !name.starts_with(['\'', '='])
     }
+
     /// Its name as the library spells it: `.print` for `jason.stdlib.print`.
     pub fn short_name(&self) -> &str {
         let name = self.name.as_str();
