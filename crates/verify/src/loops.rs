@@ -31,7 +31,13 @@ impl Fairness {
             Mover::Agent(_) => self,
             Mover::Clock | Mover::Due if self != Fairness::None => Fairness::Strong,
             Mover::Deadline if self != Fairness::None => Fairness::Weak,
-            _ => Fairness::None,
+            Mover::Ended(_)
+            | Mover::Clock
+            | Mover::Due
+            | Mover::Deadline
+            | Mover::Draw
+            | Mover::World
+            | Mover::Nobody => Fairness::None,
         }
     }
 }

@@ -21,6 +21,7 @@ impl Key<'_> {
     fn tag(self) -> u32 {
         self.stage << 1 | u32::from(self.has_overrun)
     }
+
     #[inline]
     pub(crate) fn hash(self) -> u32 {
         let mut hasher = FxHasher::default();

@@ -99,11 +99,14 @@ impl Host<Growing> for Asker<'_> {
     }
 
     fn seeking(&mut self, terms: &mut Terms, literal: Parts) {
+        // An agent that is asked believes its percepts, so it can miss none.
+        if self.judge.is_none() {
+            return;
+        }
         let sought = Sought::of(terms, literal);
         self.is_direct = self.announced.take().as_ref() == Some(&sought);
         let is_formula = terms.text_of(terms.functor(literal.core)).starts_with(RULE_PREFIX);
-        if self.judge.is_some() && !self.is_direct && !is_formula && sought.may_be_percept(&self.space.build.vocabulary)
-        {
+        if !self.is_direct && !is_formula && sought.may_be_percept(&self.space.build.vocabulary) {
             self.doubtful.insert(sought);
         }
     }

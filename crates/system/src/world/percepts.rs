@@ -142,18 +142,18 @@ impl World {
         // A warrant may come to `.my_name` by rules that the clause does not lead to. And a limit counts only if an agent
         // perceives while it is reached. Each agent then asks for itself.
         let is_personal = self.host.has_read_name || matches!(answers, Err(Fault::Limit(_)));
-        let answers = if is_personal { Answers::default() } else { self.or_nothing(answers) };
-        let mut has_changed = self.shared[clause].replace(Arc::clone(&answers)).as_ref() != Some(&answers);
         if is_personal {
-            (self.shared[clause], has_changed) = (None, true);
             self.host.dependencies.forget(Reader::Shared(clause));
         }
+        let answers = (!is_personal).then(|| self.or_nothing(answers));
+        let has_changed = is_personal || self.shared[clause] != answers;
+        self.shared[clause].clone_from(&answers);
         if !has_changed && !was_drawn {
             return;
         }
         // Each agent draws for itself, and may hold an answer that the facts no longer allow.
         for (&seat, member) in
-            self.members.iter_mut().filter(|(_, it)| has_changed || it.view.answers[clause] != answers)
+            self.members.iter_mut().filter(|(_, it)| has_changed || Some(&it.view.answers[clause]) != answers.as_ref())
         {
             if !member.view.stale.contains(&clause) {
                 member.view.stale.push(clause);
