@@ -18,6 +18,8 @@ pub(crate) enum Happening {
     Begin,
     /// An agent starts an action that was waiting, or else has a turn.
     Turn(String),
+    /// An agent has a turn, and its waiting actions are not tried again.
+    Reason(String),
     /// An agent has a turn up to its next action, which joins those that wait.
     Think(String),
     /// The duration of an agent's action ends.
@@ -52,9 +54,13 @@ impl System {
         let mut turn = None;
         match happening {
             Happening::Begin => {}
-            Happening::Turn(name) | Happening::Think(name) => {
+            Happening::Turn(name) | Happening::Reason(name) | Happening::Think(name) => {
                 probe.notes().holds = matches!(happening, Happening::Think(_));
-                turn = self.roster.find(name.as_bytes()).map(|seat| self.give_turn(seat, observer));
+                turn = self.roster.find(name.as_bytes()).map(|seat| {
+                    let retries = matches!(happening, Happening::Turn(_));
+                    self.world.iter_mut().for_each(|world| world.set_retrying(seat, retries));
+                    self.give_turn(seat, observer)
+                });
             }
             Happening::Finish(name, id) => self.finish_in_world(name, ActionId(*id)),
             Happening::Event => _ = self.draw_event(),

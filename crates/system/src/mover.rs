@@ -13,7 +13,7 @@ pub enum Mover {
     Due,
     /// Time passes although agents can move, as they have overrun their tick.
     Deadline,
-    /// A turn that only some draws let an agent take. It never has to happen.
+    /// In `traces`, a move that only some draws let an agent make. It never has to happen.
     Draw,
     /// An event, or anything else that never has to happen.
     World,
@@ -22,6 +22,12 @@ pub enum Mover {
 }
 
 impl Mover {
+    /// Whether its step is one of those with which agents can hold the clock.
+    #[must_use]
+    pub fn is_of_agents(self) -> bool {
+        matches!(self.served(), Mover::Agent(_) | Mover::Due)
+    }
+
     /// Whose claim to a move its step meets.
     #[must_use]
     pub fn served(self) -> Mover {

@@ -105,6 +105,8 @@ pub(crate) struct Notes {
     pub(crate) has_given_notice: bool,
     /// Whether a percept rests on a choice, and so may change at each turn.
     pub(crate) has_drawn_percept: bool,
+    /// Whether an action has to wait after a choice in its condition.
+    pub(crate) has_lost_draw: bool,
     /// Whether a message or a new agent has found no room.
     pub(crate) has_overflowed: bool,
     /// The agents that have been created, and have yet to gain their initial beliefs.

@@ -146,6 +146,14 @@ impl Schedule {
         self.timing > 0
     }
 
+    pub(crate) fn is_idle(&self, seat: Seat) -> bool {
+        self.slots[seat.0 as usize].standing == Standing::Idle
+    }
+
+    pub(crate) fn is_resting(&self, seat: Seat) -> bool {
+        self.slots[seat.0 as usize].standing == Standing::Resting
+    }
+
     /// Whether an agent is in line.
     #[inline]
     pub(crate) fn is_busy(&self) -> bool {

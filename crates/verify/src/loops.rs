@@ -161,7 +161,7 @@ fn walk(
         // Where the run can simply stay, that is the plainest loop.
         let edges = graph.edges(node).filter(|(to, _)| component.contains(to));
         let wanted = edges.clone().filter(|&(to, label)| is_wanted(to, label));
-        if let Some((to, label)) = wanted.min_by_key(|(_, label)| matches!(label.mover, Mover::Draw | Mover::World)) {
+        if let Some((to, label)) = wanted.min_by_key(|(_, label)| label.mover == Mover::World) {
             let mut path = vec![(label, to)];
             while let Some(&(before, label)) = came_by.get(&node) {
                 path.push((label, std::mem::replace(&mut node, before)));

@@ -101,10 +101,13 @@ impl<'a> Search<'a> {
         let (mut batch, mut cost, mut next_look) = (vec![NO_PARENT], 0, FIRST_LOOK);
         // A node that is expanded again may be cheaper than those that are under way.
         let mut highest = 0;
+        let mut branching = 1;
         loop {
+            let (nodes, states) = (batch.len(), self.store.len());
             if let Some(goal) = self.expand(&mut batch, cost) {
                 return Ok(Some(End::Reached(goal)));
             }
+            branching = branching.max((self.store.len() - states).div_ceil(nodes.max(1)));
             if !batch.is_empty() {
                 if !self.learn()? {
                     return Ok(None);
@@ -127,7 +130,7 @@ impl<'a> Search<'a> {
                         return Ok(Some(End::Looped(lasso)));
                     }
                 }
-                let Some(next) = self.frontier.take(SHARE * WORKERS, &mut batch) else {
+                let Some(next) = self.frontier.take(self.batch_size(branching), &mut batch) else {
                     return Ok(Some(End::Exhausted));
                 };
                 (cost, highest) = (next, highest.max(next));
@@ -144,6 +147,13 @@ impl<'a> Search<'a> {
         found.retain(|&node| self.overrun.insert(node));
         found.iter().for_each(|&node| self.frontier.reopen(node));
         found.is_empty() || self.space.separate_turns()
+    }
+
+    /// How many nodes can be expanded without going far past a limit, if each leads to so many new ones.
+    fn batch_size(&self, branching: usize) -> usize {
+        let Progress { states, bytes, .. } = self.progress();
+        let fitting = self.settings.most_bytes.saturating_sub(bytes) / (self.store.bytes() / states.max(1)).max(1);
+        (self.settings.most_states.saturating_sub(states).min(fitting) / branching).clamp(1, SHARE * WORKERS)
     }
 
     fn halt(&self, watch: Watcher<'_>) -> Option<Halt> {
@@ -193,18 +203,14 @@ impl<'a> Search<'a> {
                     graph.add(arrival.from, node, label);
                 }
                 let Some(mover) = arrival.before_deadline else { continue };
-                if arrival.label.is_some()
-                    && arrival.holds_deadline
-                    && instant.last().is_none_or(|&(from, ..)| from != arrival.from)
-                {
+                if arrival.label.is_some() && instant.last().is_none_or(|&(from, ..)| from != arrival.from) {
                     graph.add(arrival.from, NOWHERE, Label { mover: Mover::Deadline, put_off: u64::MAX });
                 }
                 instant.push((arrival.from, node, mover));
             }
             let of_nodes = instant.chunk_by(|one, other| one.0 == other.0);
             for steps in of_nodes.filter(|steps| !store.key(steps[0].0).has_overrun) {
-                let is_of_agents = |mover: Mover| matches!(mover.served(), Mover::Agent(_) | Mover::Due | Mover::Draw);
-                let own = steps.iter().filter(|step| is_of_agents(step.2));
+                let own = steps.iter().filter(|step| step.2.is_of_agents());
                 overruns.add(steps[0].0, own.map(|&(_, to, mover)| (to, mover)));
             }
         }

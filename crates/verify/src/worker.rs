@@ -1,7 +1,7 @@
 //! Expanding nodes. Workers only read the search, so they run side by side, and their findings are merged in order.
 
 use conatus_system::Overruns;
-use conatus_system::explore::{Deadline, Expansion, Mover, Space};
+use conatus_system::explore::{Expansion, Mover, Space};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Objective;
@@ -35,12 +35,8 @@ impl View<'_> {
 }
 
 /// Whether agents that have overrun a tick still do after a step. An event ends that, and so does the deadline.
-fn prolongs_overrun(mover: Mover, deadline: Deadline) -> bool {
-    match mover.served() {
-        Mover::Deadline => Overruns::is_prolonged(deadline.delay),
-        Mover::Agent(_) | Mover::Due => deadline.is_held,
-        mover => mover == Mover::Draw,
-    }
+fn prolongs_overrun(mover: Mover, delay: u64) -> bool {
+    mover.is_of_agents() || (mover == Mover::Deadline && Overruns::is_prolonged(delay))
 }
 
 /// A step to a node that may be new or cheaper, or one that the graph must have.
@@ -51,8 +47,7 @@ pub(crate) struct Arrival {
     pub(crate) label: Option<Label>,
     /// Who takes it, if agents can move while a deadline is pending.
     pub(crate) before_deadline: Option<Mover>,
-    /// Whether that deadline waits for them.
-    pub(crate) holds_deadline: bool,
+
     pub(crate) hash: u32,
     stage: u32,
     has_overrun: bool,
@@ -119,16 +114,13 @@ impl Worker {
                         let (hash, cost) = (next.hash(), cost.saturating_add(view.objective.cost(step)));
                         let label = keeps_edges.then_some(Label { mover: step.mover, put_off });
                         self.bytes.extend_from_slice(state);
-                        let holds_deadline = deadline.is_some_and(|deadline| deadline.is_held);
-                        let is_instant = holds_deadline || step.mover == Mover::Draw;
-                        let (before_deadline, end) =
-                            (deadline.filter(|_| is_instant).map(|_| step.mover), self.bytes.len());
+                        let (before_deadline, end) = (deadline.map(|_| step.mover), self.bytes.len());
                         self.arrivals.push(Arrival {
                             from: node,
                             cost,
                             label,
                             before_deadline,
-                            holds_deadline,
+
                             hash,
                             stage,
                             has_overrun: next.has_overrun,

@@ -28,6 +28,8 @@ pub(super) enum Finding {
     AtMost(Lookahead),
     /// A turn has taken more than half of its fuel.
     ShortOfFuel,
+    /// An action has had to wait after a choice in its condition.
+    DrawnCondition,
     /// A turn was taken ahead, and read or changed these predicates.
     Used(Lookahead, Vec<u32>),
     /// A query reads the beliefs of this predicate.
@@ -50,6 +52,8 @@ pub(super) struct Habits {
     /// The predicates whose percepts are not always the same.
     pub(super) changing: FxHashSet<u32>,
     pub(super) is_short_of_fuel: bool,
+    /// Whether trying a waiting action again can go otherwise, though no fact has changed.
+    pub(super) has_drawn_condition: bool,
     used: Lookahead,
     relied_on: FxHashSet<u32>,
 }
@@ -80,8 +84,18 @@ pub(super) struct Assumptions {
 
 impl Default for Habits {
     fn default() -> Self {
-        let (observed, observed_goals, changing, is_short_of_fuel, used, relied_on) = Default::default();
-        Habits { lookahead: Lookahead::Always, observed, observed_goals, changing, is_short_of_fuel, used, relied_on }
+        let (observed, observed_goals, changing, is_short_of_fuel, has_drawn_condition, used, relied_on) =
+            Default::default();
+        Habits {
+            lookahead: Lookahead::Always,
+            observed,
+            observed_goals,
+            changing,
+            is_short_of_fuel,
+            has_drawn_condition,
+            used,
+            relied_on,
+        }
     }
 }
 
@@ -130,6 +144,11 @@ impl Assumptions {
             Finding::ShortOfFuel => {
                 habits.lookahead = Lookahead::Never;
                 self.are_broken |= !std::mem::replace(&mut habits.is_short_of_fuel, true);
+            }
+            Finding::DrawnCondition => {
+                // A turn that is taken ahead leaves its first try to the next one.
+                habits.lookahead = Lookahead::Never;
+                self.are_broken |= !std::mem::replace(&mut habits.has_drawn_condition, true);
             }
             Finding::Used(lookahead, reads) => {
                 habits.used = habits.used.max(lookahead);

@@ -86,18 +86,21 @@ pub(super) struct Catalogue {
     pub(super) bytes: usize,
     /// Whether any mind has a deadline.
     pub(super) has_timers: bool,
+    /// Whether any mind [awaits a change](Mind::awaits_change).
+    pub(super) has_draws: bool,
 }
 
 impl Catalogue {
     pub(super) fn new() -> Self {
         let (minds, societies, jobs, messages, facts, bytes) = Default::default();
         let last_steps = IndexSet::from_iter([LastStep::default()]);
-        Catalogue { minds, societies, jobs, messages, last_steps, facts, bytes, has_timers: false }
+        Catalogue { minds, societies, jobs, messages, last_steps, facts, bytes, has_timers: false, has_draws: false }
     }
 
     /// The number that a state has for a mind.
     pub(super) fn number_mind(&mut self, seat: Seat, mind: Keyed<Box<Mind>>) -> u32 {
         self.has_timers |= mind.part.delay().is_some() || mind.part.is_timing;
+        self.has_draws |= mind.part.awaits_change();
         self.minds.resize_with(self.minds.len().max(seat.0 as usize + 1), Shelf::default);
         shelve(&mut self.minds[seat.0 as usize], mind, &mut self.bytes) + 1
     }

@@ -7,7 +7,7 @@ use super::assumptions::{Finding, Lookahead};
 use super::catalogue::{Job, Keyed, LastStep, Society};
 use super::facts::Fact;
 use super::memo::Operation;
-use super::mind::{Mind, encode, unseat_mind};
+use super::mind::{Mind, Retries, encode, unseat_mind};
 use super::study::Study;
 use crate::Agent;
 use crate::passage::LAST_TICK;
@@ -27,7 +27,7 @@ pub(super) struct Draft {
     /// Whether it has an action, a message or an event.
     pub(super) acts: bool,
     pub(super) glimpses: Vec<(Seat, Keyed<Box<Mind>>)>,
-    pub(super) is_optional: bool,
+    pub(super) wakes: bool,
 }
 
 impl Study<'_> {
@@ -54,6 +54,7 @@ impl Study<'_> {
         // The name of a variable in an action can tell the order of its agent's variables.
         self.note_read(world.engine().terms().take_details_read() & (detail::MEMOS | detail::VARIABLE_ORDER));
         let changed: indexmap::IndexSet<_> = draft.notes.changed_facts.drain(..).collect();
+        draft.wakes = !changed.is_empty();
         for bare in changed {
             let [old, new] = [&mut *before, world.engine()].map(|engine| stored_fact(engine, &bare));
             let (old, new) = (old?, new?);
@@ -95,7 +96,10 @@ impl Study<'_> {
         for (seat, serial, program) in seats {
             let old = cast.iter().find(|&&(own, _)| own == seat && old_roster[seat].serial == serial);
             let (now, is_resting) = old.map_or((now, false), |(_, mind)| (mind.now, mind.is_resting));
-            let Some(mut mind) = unseat_mind(system, seat, now) else { continue };
+            let Some(mut mind) = self.unseat(system, (seat, program), now, old.map(|(_, mind)| *mind), &draft.notes)
+            else {
+                continue;
+            };
             mind.is_resting = is_resting;
             match self.operation {
                 Operation::Age(_, ticks) => {
@@ -104,6 +108,7 @@ impl Study<'_> {
                         self.lesson.obstacle.get_or_insert(Obstacle::EndOfTime);
                     }
                 }
+                Operation::Wake(_) => mind.note_change(),
                 Operation::Deliver(..) => self.lesson.findings.push((program, Finding::AtMost(Lookahead::Never))),
                 Operation::Turn(_) if actor == Some(seat) => {
                     mind.is_resting = turn == Some(Turn::OutOfFuel);
@@ -129,6 +134,34 @@ impl Study<'_> {
         // With all agents there, each has its mail already. And what an agent sends itself is in its own mind.
         draft.notes.mail.retain(|&(seat, _)| !self.is_whole && Some(seat) != actor);
         Ok(())
+    }
+
+    /// Takes a mind out of the system, with what decides when the world next draws for it.
+    fn unseat(
+        &mut self,
+        system: &mut System,
+        (seat, program): (Seat, u32),
+        now: u64,
+        old: Option<&Mind>,
+        notes: &Notes,
+    ) -> Option<Mind> {
+        let has_drawn_condition = self.space.assumptions.of(program).has_drawn_condition;
+        let (mut has_drawn, mut retries) = match old.filter(|_| self.operation != Operation::Begin) {
+            Some(old) => (old.awaits_waking, old.retries),
+            None => (false, Retries { are_skipped: has_drawn_condition, awaits_change: false }),
+        };
+        if self.operation == Operation::Turn(seat) && old.is_some() {
+            has_drawn = notes.has_drawn_percept || notes.has_lost_draw;
+            self.lesson.findings.extend(notes.has_lost_draw.then_some((program, Finding::DrawnCondition)));
+            if let Some(world) = system.world.as_ref().filter(|_| has_drawn_condition) {
+                // A turn that has spent its fuel on guards has not used up the retry that a run may still have had.
+                let is_cut_short = !notes.cancelled.is_empty() && system.schedule.is_resting(seat);
+                retries.are_skipped = !world.is_retrying(seat) && !is_cut_short;
+                retries.awaits_change |= notes.deeds.iter().any(|deed| deed.fate == Fate::Waits);
+            }
+        }
+        let awaits_waking = has_drawn && system.schedule.is_idle(seat);
+        Some(Mind { awaits_waking, retries, ..unseat_mind(system, seat, now)? })
     }
 
     pub(super) fn read_society(&self, system: System, mut now: u64, draft: &mut Draft) {

@@ -113,7 +113,8 @@ impl Space {
             started,
             acts: draft.acts,
             glimpses,
-            is_optional: draft.is_optional,
+            wakes: draft.wakes,
+
             last_step: catalogue.last_steps.insert_full(draft.last_step).0 as u32,
         })
     }

@@ -172,10 +172,6 @@ impl<'a> Study<'a> {
 
     /// After a turn: notes what it shows of the agent's program.
     pub(super) fn note_turn(&mut self, program: u32, mind: &Mind, notes: &Notes) {
-        // Perceiving alone can then be a move for ever, which a mind that forgets its percepts would not make.
-        self.lesson
-            .findings
-            .extend(notes.has_drawn_percept.then_some((program, Finding::Observed(Key::ANYTHING.predicate))));
         // Minds that are merged may need other amounts of fuel to get to the same point.
         if !mind.agent.has_fuel_to_spare() {
             self.lesson.findings.push((program, Finding::ShortOfFuel));

@@ -30,6 +30,8 @@ pub(super) enum Operation {
     /// Ticks pass for the notices.
     AgeNotices(u64),
     Deliver(Seat, u32),
+    /// A fact has changed since the world drew for an agent.
+    Wake(Seat),
     /// A state formula, by number. It has one effect if it holds, and otherwise none.
     Judge(usize),
 }
@@ -39,7 +41,11 @@ impl Operation {
     #[inline(always)]
     pub(super) fn seat(self) -> Option<Seat> {
         use Operation::*;
-        if let Turn(seat) | Finish(seat, _) | Age(seat, _) | Deliver(seat, _) = self { Some(seat) } else { None }
+        if let Turn(seat) | Finish(seat, _) | Age(seat, _) | Deliver(seat, _) | Wake(seat) = self {
+            Some(seat)
+        } else {
+            None
+        }
     }
 }
 
@@ -72,8 +78,8 @@ pub(super) struct Effect {
     pub(super) acts: bool,
     /// The minds that queries could see in the course of a turn.
     pub(super) glimpses: Box<[u32]>,
-    /// Whether the same turn could also have changed nothing, after which a run need not give another.
-    pub(super) is_optional: bool,
+    /// Whether it has changed a fact, even one that it has changed back.
+    pub(super) wakes: bool,
 }
 
 type Answer = Box<[u64]>;

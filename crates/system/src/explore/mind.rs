@@ -8,6 +8,15 @@ use crate::random::Random;
 use crate::roster::Seat;
 use crate::system::System;
 
+/// When an agent's waiting actions are tried again. Unless a condition draws, each turn may as well try them.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Retries {
+    /// Whether its next turn leaves them untried.
+    pub(super) are_skipped: bool,
+    /// Whether an action has had to wait since a fact last changed.
+    pub(super) awaits_change: bool,
+}
+
 /// One agent, with what its world keeps for it.
 #[derive(Clone)]
 pub(super) struct Mind {
@@ -18,6 +27,9 @@ pub(super) struct Mind {
     pub(super) blocked: Vec<(ActionId, Package)>,
     /// Whether it has run out of fuel, and so has no turn in this tick.
     pub(super) is_resting: bool,
+    /// Whether it has gone idle after the world drew for it. Another turn would draw again, so it has none until woken.
+    pub(super) awaits_waking: bool,
+    pub(super) retries: Retries,
     /// The numbers of the message identifiers that it holds.
     pub(super) tickets: Vec<u32>,
     /// Its random numbers, once it has seeded them.
@@ -31,8 +43,21 @@ pub(super) struct Mind {
 impl Mind {
     /// An agent that has perceived nothing, and waits for no action.
     pub(super) fn new(agent: Agent, now: u64) -> Self {
-        let (percepts, blocked, is_resting, tickets, random, verbosity, is_timing) = Default::default();
-        Mind { agent, now, percepts, blocked, is_resting, tickets, random, verbosity, is_timing }
+        let (percepts, blocked, is_resting, awaits_waking, retries) = Default::default();
+        let (tickets, random, verbosity, is_timing) = Default::default();
+        Mind {
+            agent,
+            now,
+            percepts,
+            blocked,
+            is_resting,
+            awaits_waking,
+            retries,
+            tickets,
+            random,
+            verbosity,
+            is_timing,
+        }
     }
 
     /// The ticks until time alone gives it something to do.
@@ -46,6 +71,24 @@ impl Mind {
         Ok(self.delay().is_some() || self.agent.is_timing()?)
     }
 
+    /// Whether a change of any fact has the world draw for it again.
+    #[inline]
+    pub(super) fn awaits_change(&self) -> bool {
+        self.awaits_waking || self.retries.awaits_change
+    }
+
+    pub(super) fn note_change(&mut self) {
+        self.awaits_waking = false;
+        if self.retries.awaits_change {
+            self.retries = Retries::default();
+        }
+    }
+
+    /// Whether a run could give it a turn now.
+    pub(super) fn may_have_turn(&self) -> bool {
+        !self.is_resting && (!self.awaits_waking || self.has_work())
+    }
+
     pub(super) fn has_work(&self) -> bool {
         !self.is_resting && (self.agent.has_work() || self.delay() == Some(0))
     }
@@ -55,6 +98,9 @@ pub(super) fn seat_mind(system: &mut System, seat: Seat, mind: Mind) {
     let member = &mut system.roster[seat];
     (member.agent, member.is_seeded) = (Some(Box::new(mind.agent)), mind.random.is_some());
     (member.random, member.verbosity) = (mind.random.unwrap_or(member.random), mind.verbosity);
+    if mind.awaits_waking {
+        system.schedule.idle(seat, None);
+    }
     if let Some(world) = &mut system.world {
         world.seat(seat, &mind.percepts, mind.blocked);
     }
@@ -76,7 +122,9 @@ pub(super) fn unseat_mind(system: &mut System, seat: Seat, now: u64) -> Option<M
 
 /// The canonical encoding of a mind, which also gets its tickets. Other agents may hold those, so they are not renumbered.
 pub(super) fn encode(mind: &mut Mind, details: u8) -> Result<Vec<u8>> {
-    let mut key = vec![mind.is_resting.into(), mind.random.is_some().into(), mind.verbosity as u8];
+    let Retries { are_skipped, awaits_change } = mind.retries;
+    let mut key = Vec::from([mind.is_resting, mind.awaits_waking, are_skipped, awaits_change].map(u8::from));
+    key.extend([mind.random.is_some().into(), mind.verbosity as u8]);
     key.extend(mind.random.into_iter().flat_map(Random::to_bytes));
     mind.tickets = mind.agent.encode_in_detail(mind.now, details, &mut key)?;
     mind.is_timing = mind.agent.is_timing()?;

@@ -36,7 +36,7 @@ pub use crate::mover::Mover;
 pub use formulas::{Topic, built_in, for_each_lookup, is_belief_call};
 pub use story::{Deed, Scene, retell};
 pub use study::Lesson;
-pub use successors::{Deadline, Expansion, Lack, Step};
+pub use successors::{Expansion, Lack, Step};
 
 pub use crate::directed::Move;
 use crate::incident::{Incident, Spot};

@@ -174,7 +174,9 @@ pub fn retell(
 impl Teller {
     fn tell(&mut self, chosen: &Move) -> Scene {
         let agent = match &chosen.happening {
-            Happening::Turn(name) | Happening::Think(name) | Happening::Finish(name, _) => Some(&**name),
+            Happening::Turn(name) | Happening::Reason(name) | Happening::Think(name) | Happening::Finish(name, _) => {
+                Some(&**name)
+            }
             _ => None,
         };
         let mut scene = Scene { agent: agent.unwrap_or("world").to_owned(), ..Scene::default() };
@@ -182,7 +184,9 @@ impl Teller {
         let notes = self.system.make_move(Some(chosen), &mut scene).unwrap_or_default();
         scene.time = self.system.now();
         scene.deeds = match &chosen.happening {
-            Happening::Turn(name) | Happening::Think(name) => self.deeds_of_turn(name, &notes),
+            Happening::Turn(name) | Happening::Reason(name) | Happening::Think(name) => {
+                self.deeds_of_turn(name, &notes)
+            }
             Happening::Finish(name, id) => {
                 Vec::from_iter(self.open.get(&(name.clone(), *id)).map(|deed| Deed { is_ending: true, ..deed.clone() }))
             }

@@ -131,6 +131,9 @@ impl Space {
         let name = |seat| self.catalogue.society(state).roster[seat].name.to_string();
         Some(match operation {
             Operation::Begin => Happening::Begin,
+            Operation::Turn(seat) if self.catalogue.mind(state, seat)?.retries.are_skipped => {
+                Happening::Reason(name(seat))
+            }
             Operation::Turn(seat) => Happening::Turn(name(seat)),
             Operation::Finish(seat, job) => Happening::Finish(name(seat), self.catalogue.jobs[job as usize].id.0),
             Operation::Event => Happening::Event,
@@ -151,7 +154,7 @@ impl Study<'_> {
     fn try_each_choice(&mut self, deadline: Option<Instant>) -> Result<bool> {
         let catalogue = &self.space.catalogue;
         let mind = self.operation.seat().and_then(|seat| catalogue.mind(self.state, seat));
-        if matches!(self.operation, Operation::Turn(_)) && mind.is_some_and(|mind| mind.is_resting) {
+        if matches!(self.operation, Operation::Turn(_)) && mind.is_some_and(|mind| !mind.may_have_turn()) {
             return Ok(true);
         }
         let engine = match self.operation {
@@ -167,7 +170,7 @@ impl Study<'_> {
             self.test_assumptions(&engine, seat, mind)?;
         }
         let (mut choices, mut draws) = (Choices::default(), 0);
-        for attempts in 1..=MOST_BRANCHES {
+        for _ in 0..MOST_BRANCHES {
             if is_past(deadline) {
                 return Ok(false);
             }
@@ -178,8 +181,6 @@ impl Study<'_> {
                 break;
             }
             if self.lesson.obstacle.is_some() || !choices.advance() {
-                let may_idle = matches!(self.operation, Operation::Turn(_)) && self.lesson.drafts.len() < attempts;
-                self.lesson.drafts.iter_mut().for_each(|draft| draft.is_optional = may_idle);
                 return Ok(true);
             }
         }

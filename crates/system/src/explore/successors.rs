@@ -9,9 +9,6 @@ use crate::mover::Mover;
 use crate::passage::{Passage, Situation};
 use crate::roster::Seat;
 
-/// What stands for the last step once agents have stopped trying the turns that only some draws let them take.
-const GIVEN_UP: u32 = u32::MAX;
-
 /// A way from one state to the next.
 #[derive(Clone, Copy, Debug)]
 pub struct Step {
@@ -27,15 +24,6 @@ pub struct Step {
     glimpses: [u32; 2],
 }
 
-/// A deadline that is pending while agents can move.
-#[derive(Clone, Copy, Debug)]
-pub struct Deadline {
-    /// The ticks until it comes.
-    pub delay: u64,
-    /// Whether it waits for them. It does not where only a draw could let one move.
-    pub is_held: bool,
-}
-
 /// An operation whose effects on a state are not known yet.
 pub struct Lack {
     pub(super) gap: Gap,
@@ -49,8 +37,8 @@ pub struct Lack {
 pub struct Expansion {
     /// A bit for each state formula that holds: in the state, and an instant later, when `did` and `overflow` are over.
     pub truths: [u64; 2],
-    /// The next deadline, if agents can move meanwhile.
-    pub deadline: Option<Deadline>,
+    /// The ticks until the next deadline, if agents can move meanwhile.
+    pub deadline: Option<u64>,
     /// All that has been lacking since this was last taken.
     pub lacks: Vec<Lack>,
     steps: Vec<Step>,
@@ -93,7 +81,7 @@ struct Expander<'a> {
     steps: &'a mut Vec<Step>,
     bytes: &'a mut Vec<u8>,
     glimpses: &'a mut Vec<u64>,
-    deadline: &'a mut Option<Deadline>,
+    deadline: &'a mut Option<u64>,
     moves: Option<&'a mut Vec<Vec<Move>>>,
     /// The moves of the step that is being put together, if they are wanted.
     pending: Vec<Move>,
@@ -113,13 +101,7 @@ impl Space {
             return expansion.lacks.len() == known;
         };
         self.decode(bytes, state);
-        let is_deadlock = if state.last_step == GIVEN_UP {
-            expander.emit(Mover::Nobody, 0, false, state);
-            state.last_step = 0;
-            true
-        } else {
-            expander.take_all_steps(state, has_overrun, next, aged)
-        };
+        let is_deadlock = expander.take_all_steps(state, has_overrun, next, aged);
         if expander.lacks.len() == known {
             let now = expander.judge(Subject { state, is_deadlock });
             let is_same = std::mem::take(&mut state.last_step) == 0;
@@ -200,7 +182,7 @@ impl<'a> Expander<'a> {
         let (catalogue, known) = (&self.space.catalogue, self.lacks.len());
         let society = catalogue.society(state);
         if society.is_stopped {
-            self.repeat(state, 0, next);
+            self.repeat(state, next);
             return false;
         }
         for (seat, _) in (0..).map(Seat).zip(&state.minds).filter(|(_, mind)| **mind != 0) {
@@ -225,23 +207,19 @@ impl<'a> Expander<'a> {
         let delay = timer.into_iter().chain(state.running.iter().map(|running| running.delay)).min();
         // A wait that is being timed can tell an overrun, as if its deadline were endlessly far.
         let is_timing = || catalogue.minds_of(state).any(|(_, mind)| mind.is_timing);
-        let may_move = is_busy || self.steps.iter().any(|step| step.mover == Mover::Draw);
-        let pending = delay.or_else(|| (may_move && is_timing()).then_some(u64::MAX)).filter(|_| may_move);
-        *self.deadline = pending.map(|delay| Deadline { delay, is_held: is_busy });
-        let delay = if is_busy { pending } else { delay };
-        let (may_happen, has_event) = (!self.steps.is_empty(), self.steps.len() > before_events);
+        let delay = delay.or_else(|| (is_busy && is_timing()).then_some(u64::MAX));
+        *self.deadline = delay.filter(|_| is_busy);
+        let may_happen = !self.steps.is_empty();
         // A duration or a notice that is over ends before any more time passes.
         let has_overrun = has_overrun && before_events == turns;
         match (Situation { is_busy, has_overrun, delay, is_interruptible: may_happen }).passage() {
             Passage::Unbounded if !is_busy => {
-                let is_stuck = !has_event && catalogue.minds_of(state).any(|(_, mind)| mind.agent.has_intentions());
-                // While a draw may still let an agent move, only the runs that stop here have a deadlock.
-                self.repeat(state, if is_stuck && may_happen { GIVEN_UP } else { 0 }, next);
+                self.repeat(state, next);
                 if may_happen && is_timing() {
                     self.age(1, state, aged);
                     self.emit(Mover::World, 1, false, aged);
                 }
-                return is_stuck && !may_happen;
+                return !may_happen && catalogue.minds_of(state).any(|(_, mind)| mind.agent.has_intentions());
             }
             Passage::None | Passage::Unbounded => {}
             Passage::Ticks(ticks) => {
@@ -257,9 +235,9 @@ impl<'a> Expander<'a> {
         false
     }
 
-    fn repeat(&mut self, state: &State, last_step: u32, next: &mut State) {
+    fn repeat(&mut self, state: &State, next: &mut State) {
         next.copy_from(state);
-        next.last_step = last_step;
+        next.last_step = 0;
         self.emit(Mover::Nobody, 0, false, next);
     }
 
@@ -311,9 +289,22 @@ impl<'a> Expander<'a> {
                     next.last_step = next.last_step.max(effect.last_step);
                 }
             }
-            self.emit(if effect.is_optional { Mover::Draw } else { mover }, ticks, effect.acts, next);
+            if effect.wakes && self.space.catalogue.has_draws {
+                self.wake(next);
+            }
+            self.emit(mover, ticks, effect.acts, next);
             effect.society.iter().for_each(|society| self.emit_endings(&society.1, next));
             self.pending.truncate(earlier);
+        }
+    }
+
+    #[inline(never)]
+    fn wake(&mut self, state: &mut State) {
+        let sleepers = self.space.catalogue.minds_of(state).filter(|(_, mind)| mind.awaits_change());
+        for waking in Vec::from_iter(sleepers.map(|(seat, _)| Operation::Wake(seat))) {
+            for effect in self.ask(waking, Subject { state, is_deadlock: false }) {
+                self.apply(waking, effect, state);
+            }
         }
     }
 

@@ -5,7 +5,7 @@ use conatus_engine::{ActionId, Outcome, Package, Parts, Result, Verdict, Word};
 use super::dependencies::Reader;
 use super::{News, World};
 use crate::Terms;
-use crate::probe::Fate;
+use crate::probe::{Fate, Probe};
 use crate::roster::Seat;
 use crate::term::free_variables;
 
@@ -32,9 +32,13 @@ impl World {
             self.put_off(seat, id, action, Fate::Held);
             return Outcome::Pending;
         }
+        let draws = self.host.probe.as_ref().map_or(0, |probe| probe.notes().choices.asked());
         let outcome = match self.attend(|world| world.carry_out(name, &action, id, now)) {
             Some(Some(News::Ended { verdict: Verdict::Blocked, .. })) => {
                 self.host.dependencies.add(Reader::Blocked(seat), self.host.consulted.drain());
+                if let Some(mut notes) = self.host.probe.as_ref().map(Probe::notes) {
+                    notes.has_lost_draw |= notes.choices.asked() > draws;
+                }
                 self.put_off(seat, id, action, Fate::Waits);
                 Some(Outcome::Pending)
             }

@@ -38,6 +38,16 @@ impl World {
         }
     }
 
+    /// Whether an agent's next turn tries its waiting actions.
+    pub(crate) fn is_retrying(&self, seat: Seat) -> bool {
+        self.members.get(&seat).is_some_and(|member| member.may_unblock)
+    }
+
+    /// In a directed system, that is a part of the move.
+    pub(crate) fn set_retrying(&mut self, seat: Seat, retries: bool) {
+        self.members.entry(seat).and_modify(|member| member.may_unblock = retries);
+    }
+
     /// Starts the first of an agent's waiting actions that now can, and gives how it went.
     pub(crate) fn start_waiting(
         &mut self,
@@ -45,8 +55,8 @@ impl World {
         agent: &mut Agent,
         now: u64,
     ) -> Option<(ActionId, Outcome)> {
-        let (waiting, is_directed) = (self.waiting(seat), self.host.probe.is_some());
-        let member = self.members.get_mut(&seat).filter(|member| member.may_unblock || is_directed)?;
+        let waiting = self.waiting(seat);
+        let member = self.members.get_mut(&seat).filter(|member| member.may_unblock)?;
         member.may_unblock = waiting.iter().any(|&id| !agent.may_start(id));
         waiting.into_iter().find_map(|id| Some((id, self.try_waiting((seat, name), id, agent, now)?)))
     }

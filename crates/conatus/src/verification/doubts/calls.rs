@@ -1,7 +1,7 @@
 //! Functions and internal actions that a state formula cannot call.
 
-use conatus_compiler::{Build, Mention};
-use conatus_engine::image::Usage;
+use conatus_compiler::{Build, Mention, Vocabulary};
+use conatus_engine::image::{Image, Usage};
 use conatus_syntax::ast::BinaryOp::{Greater, GreaterOrEqual, Less, LessOrEqual};
 use conatus_syntax::ast::{Literal, Term, TermKind};
 use conatus_syntax::{Diagnostic, Node};
@@ -67,7 +67,15 @@ pub(super) fn unknown_calls(node: Node<'_>, is_ordered: bool, build: &Build, pro
         && !build.is_function(call)
         && (is_ordered || !may_be_data(call, build))
     {
-        problems.push(Diagnostic::error(call.span, format!("there is no function {}", indicator(call))));
+        let message = format!("there is no function {}", indicator(call));
+        let Vocabulary { beliefs, facts, .. } = &build.vocabulary;
+        let may_be_built = call.arguments.is_empty()
+            && !Mention::is_reserved(call.name.as_str())
+            && (beliefs.is_open || facts.is_open);
+        problems.push(match may_be_built && !is_ordered {
+            true => Diagnostic::warning(call.span, format!("{message}, so this is an atom")),
+            false => Diagnostic::error(call.span, message),
+        });
     }
     if let Node::Literal(did) = node
         && let (Some(Topic::Deed), [_, Term { kind: TermKind::Literal(action), .. }]) =
@@ -78,12 +86,16 @@ pub(super) fn unknown_calls(node: Node<'_>, is_ordered: bool, build: &Build, pro
     node.for_each_child(&mut |child| unknown_calls(child, has_ordered, build, problems));
 }
 
-/// Whether what is spelt like a call may be an action, or a name such as that of a host.
+/// Whether what is spelt like a call may be an action, or a name that the project has, such as that of a host.
 fn may_be_data(call: &Literal, build: &Build) -> bool {
     let (name, arity) = (call.name.as_str(), call.arguments.len());
     match Mention::is_reserved(name) {
         true => Mention::in_library(name).any(|action| action.accepts(arity)),
-        false => arity == 0 || build.vocabulary.actions.spells(name, arity),
+        false if arity == 0 => {
+            Image(&build.image).find_symbol(name.as_bytes()).is_some()
+                || build.entries.iter().flat_map(|entry| entry.names()).any(|agent| agent == name)
+        }
+        false => build.vocabulary.actions.spells(name, arity),
     }
 }
 

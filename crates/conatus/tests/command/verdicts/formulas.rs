@@ -84,9 +84,14 @@ fn a_variable_that_is_spelt_as_an_operator_of_ltl_gets_a_hint() {
 fn a_function_that_does_not_exist_is_an_error_wherever_it_stands() {
     let world = r#"v(-3). host(example.org). action pkg.go(_)."#;
     let verify = |formula: &str| on(&["!g. +!g <- pkg.go(1)."], world, &["verify", "-q", &format!("E<> {formula}")]);
-    for formula in
-        ["math.abz(1) == 3", "math.abs(1, 2) = 3", ".lenght([]) == 1", "v(my.f(1))", "believes(a, 1 = math.p)"]
-    {
+    for formula in [
+        "math.abz(1) == 3",
+        "math.abs(1, 2) = 3",
+        ".lenght([]) == 1",
+        "v(my.f(1))",
+        "believes(a, 1 = math.p)",
+        "believes(a, my.nothing == 9)",
+    ] {
         let outcome = verify(formula);
         assert!(outcome.status == 2 && outcome.stderr.contains("there is no function"), "{outcome:?}");
     }

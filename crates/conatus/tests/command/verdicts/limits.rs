@@ -276,3 +276,11 @@ fn a_stubbed_action_that_is_too_large_to_show_still_has_its_line() {
     let outcome = on(&["!g. +!g <- go(f(g(h(1))))."], "", &["run", "--stub-actions", "--limit", "text-length=8"]);
     assert!(outcome.stderr.contains("[a] does an action that is too large to show"), "{outcome:?}");
 }
+
+#[test]
+fn a_search_with_many_moves_in_each_state_stops_near_its_limit() {
+    let world = "event e(N) : .range(N, 1, 100) <- +f(N).";
+    let outcome = on(&[""], world, &["verify", "-q", "A[] not f(0)", "--max-states", "6000", "--json"]);
+    let answer: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
+    assert!((6001..=6100).contains(&answer["states"].as_u64().unwrap()), "{outcome:?}");
+}

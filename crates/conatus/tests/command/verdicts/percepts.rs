@@ -86,11 +86,9 @@ fn a_query_sees_a_percept_that_comes_and_goes_during_one_step() {
 }
 
 #[test]
-fn perceiving_a_choice_is_a_move() {
+fn an_idle_agent_does_not_perceive_a_choice_for_ever() {
     let (agents, world) = (["!g. +!g <- go.", ""], "percept p(X) : .choose(X, [1, 2]). action go <- +gone.");
-    for (fairness, expected) in [("none", "fails"), ("weak", "holds")] {
-        assert_eq!(verdict(&on(&agents, world, &["verify", "--fairness", fairness, "-q", "A<> gone"])), expected);
-    }
+    assert_eq!(verdict(&on(&agents, world, &["verify", "--fairness", "none", "-q", "A<> gone"])), "holds");
 }
 
 #[test]

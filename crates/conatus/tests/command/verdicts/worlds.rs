@@ -243,3 +243,51 @@ fn traces_ask_a_condition_that_draws_again_after_an_event_that_leaves_the_facts_
     let listed = on(&["!g. !h. +!g <- get. +!h <- .wait(1); late."], world, &["traces", "--bound", "3"]).stdout;
     assert!(listed.lines().any(|line| line == "ok: late e get"), "{listed}");
 }
+
+#[test]
+fn a_condition_that_draws_is_asked_again_just_where_a_run_asks_it() {
+    let world = "action get when .choose(X, [1, 2]) & X == 1. action touch <- +t; -t. action say(X) <- .print(X).";
+    let timer = "!h. +!h <- .wait(p, 6, E); say(E).";
+    let cases = [
+        ("!g. +!g <- get; +p.", vec![0, 6]),
+        ("!g. !i. +!i <- .wait(3). +!g <- .wait(1); get; +p.", vec![1, 6]),
+        ("!g. !i. +!i <- .wait(2); touch; .wait(2). +!g <- get; +p.", vec![0, 2, 6]),
+        ("!g. !i. +!i <- .wait(4). +!g <- (.wait(1); get) ||| .wait(2); .wait(1); get; +p.", vec![2, 3, 6]),
+    ];
+    for (agent, expected) in cases {
+        let agent = format!("{timer} {agent}");
+        let run = |seed: u32| on(&[&agent], world, &["run", "--clock", "virtual", "--seed", &seed.to_string()]).stdout;
+        let mut ran = Vec::from_iter((0..40).map(|seed| run(seed)[8..9].parse::<u32>().unwrap()));
+        ran.sort_unstable();
+        ran.dedup();
+        let is_possible = |ticks: &u32| {
+            verdict(&on(&[&agent], world, &["verify", "-q", &format!("E<> did(a, say({ticks}))")])) == "holds"
+        };
+        assert_eq!((&ran, &Vec::from_iter((0..=6).filter(is_possible))), (&expected, &expected), "{agent}");
+    }
+}
+
+#[test]
+fn a_percept_that_draws_is_asked_only_in_the_turns_that_a_run_gives() {
+    let world = "percept p : .choose(X, [1, 2]) & X == 1. action say(X).";
+    let agent = ["!h. !i. +!h <- .wait(p, 6, E); say(E). +!i <- .wait(2)."];
+    for (ticks, expected) in [(0, "holds"), (1, "fails"), (2, "holds"), (3, "fails"), (6, "holds")] {
+        let query = format!("E<> did(a, say({ticks}))");
+        assert_eq!(verdict(&on(&agent, world, &["verify", "-q", &query])), expected, "{query}");
+    }
+}
+
+#[test]
+fn only_an_event_whose_effects_stand_has_a_condition_draw_again() {
+    let agent = ["!g. !h. +!g <- get; +p. +!h <- .wait(p, 6, E); say(E)."];
+    for (effects, expected) in [("+t; -t", "fails"), ("+t; false", "holds")] {
+        let world =
+            format!("action get when .choose(X, [1, 2]) & X == 1. action say(X) <- .print(X). event e <- {effects}.");
+        let run = |seed: u32| {
+            let seed = seed.to_string();
+            on(&agent, &world, &["run", "--clock", "virtual", "--event-rate", "0.5", "--until", "9", "--seed", &seed])
+        };
+        assert_eq!((0..60).any(|seed| run(seed).stdout == "[world] 2\n"), expected == "fails");
+        assert_eq!(verdict(&on(&agent, &world, &["verify", "-q", "A[] not did(a, say(2))"])), expected);
+    }
+}
