@@ -1,5 +1,5 @@
 //! Random programs in a world of three lamps. They use percepts, mail and its serial numbers, timers, durations, forks,
-//! failure, suspension, polling loops and turns that run out of fuel.
+//! failure, suspension, polling loops, draws and turns that run out of fuel.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -32,13 +32,14 @@ fn fill(random: &mut Rng, templates: &[&str], agents: usize, depth: u32) -> Stri
     text
 }
 
-const STEPS: [&str; 22] = [
+const STEPS: [&str; 23] = [
     "set(@)",
     "clear(@)",
     "flip(@)",
     "flip(@)",
     "take(@)",
     "give(@)",
+    "win(@)",
     "pulse(@, #)",
     "pulse(@, #)",
     ".wait(#)",
@@ -95,9 +96,16 @@ fn random_project(random: &mut Rng) -> Project {
         action clear(L) : on(L) <- -on(L); SHOW.
         action flip(L) <- if (on(L)) { -on(L) } else { +on(L) }; SHOW.
         action take(L) when not on(L) <- +on(L); SHOW.
+        action win(L) when .choose(Drawn, [x, L]) & not on(Drawn) & Drawn == L <- +on(L); SHOW.
         action give(L) <- -on(L); SHOW.
         action pulse(L, Ticks) <- +on(L); SHOW; .wait(Ticks); -on(L); SHOW.\n";
-    let percepts = some(&["percept on(L).", "percept on(L).", "percept on(@).", ""]);
+    let percepts = some(&[
+        "percept on(L).",
+        "percept on(L).",
+        "percept on(@).",
+        "",
+        "percept on(L) : .choose(L, [x, @]) & on(L).",
+    ]);
     let events = some(&["", "", "event fuse : on(@) <- -on(@); SHOW.", "event spark : not on(@) <- +on(@); SHOW."]);
     let show = ".findall(on(Lamp), on(Lamp), Lamps); .print(Lamps)";
     Project { world: format!("{laws}{percepts}{events}").replace("SHOW", show), agents }
@@ -237,6 +245,24 @@ fn neither_merging_states_nor_reading_more_changes_a_verdict_about_the_agents() 
         }
     }
     assert!(verdicts.iter().all(|&count| count > 20), "{verdicts:?}");
+}
+
+#[test]
+fn what_holds_of_more_runs_holds_of_the_fairer_ones_with_or_without_merging() {
+    let shapes = ["[]<> P", "<>[] not P", "<> P", "[]<> P -> []<> Q", "[]<> P -> <> Q", "<>[] P -> []<> Q"];
+    let mut differences = 0;
+    for (mut random, project, context) in small_systems(80) {
+        let build = project.build();
+        let [p, q] = [(); 2].map(|()| fill(&mut random, &["on(@)", "did(%, flip(_))"], project.agents.len(), 0));
+        let query = format!("ltl {}", random.choice(shapes).unwrap().replace('P', &p).replace('Q', &q));
+        let [merged, plain] = [true, false].map(|merges| {
+            let settings = |fairness| Settings { merges, fairness, ..Settings::default() };
+            FAIRNESSES.map(|fairness| check(&build, &query, &settings(fairness)).verdict == Verdict::Holds)
+        });
+        assert!(merged == plain && merged.is_sorted(), "{merged:?} {plain:?} {query} {context}");
+        differences += usize::from(merged[0] != merged[2]);
+    }
+    assert!(differences > 0);
 }
 
 /// Each `noted` belief that an agent has had at any step of a run.
