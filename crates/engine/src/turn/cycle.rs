@@ -215,6 +215,12 @@ impl<S: Storage> Agent<S> {
         Ok(true)
     }
 
+    /// Has the running plan stand at the instruction that the search is in, or that has called the rule which it is in.
+    fn note_failed_part(&mut self) {
+        let (top, (_, pc)) = (self.top(), self.calling_place(|agent, own| own != agent[agent.top()].environment));
+        self[top].pc = pc - 1;
+    }
+
     #[cold]
     fn abort_step(&mut self, host: &mut dyn Host<S>, cause: Cause) -> Result<()> {
         let mut intention = self.roots.agenda.current;
@@ -226,17 +232,14 @@ impl<S: Storage> Agent<S> {
             }
             self.take_up(intention);
         }
-        if self.is_in_stretch() && self.roots.search.environment.0 == self.roots.search.base {
-            // The effects of an action are one step, so only the registers know which of them has failed.
-            let top = self.top();
-            self[top].pc = if matches!(cause, Cause::Fault(_)) { self.pc - 1 } else { self[top].pc };
+        // The effects of an action are one step, as are all initial beliefs. Only the registers know which has failed.
+        if self.is_in_stretch() && matches!(cause, Cause::Fault(_)) {
+            self.note_failed_part();
         }
         #[cfg(feature = "alloc")]
         if self.is_starting() {
             self.features |= feature::FAILED_TO_START;
-            // All initial beliefs are one step too.
-            let (top, (_, pc)) = (self.top(), self.calling_place(|agent, own| own != agent[agent.top()].environment));
-            self[top].pc = pc - 1;
+            self.note_failed_part();
         }
         self.roll_back()?;
         // A fault may have come after the step put its intention somewhere.

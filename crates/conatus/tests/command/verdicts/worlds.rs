@@ -291,3 +291,12 @@ fn only_an_event_whose_effects_stand_has_a_condition_draw_again() {
         assert_eq!(verdict(&on(&agent, &world, &["verify", "-q", "A[] not did(a, say(2))"])), expected);
     }
 }
+
+#[test]
+fn a_limit_within_a_rule_is_blamed_on_the_effect_that_has_called_it() {
+    let world = "deep(N) :- deep(N + 1) & true. action k <- .wait(1); +p; .count(deep(1), _).";
+    for limit in ["work=500", "rule-depth=50"] {
+        let outcome = on(&["!g. +!g <- k."], world, &["run", "--clock", "virtual", "--limit", limit]);
+        assert!(outcome.stderr.contains("in the effect `.count(deep(1), _)`"), "{outcome:?}");
+    }
+}
