@@ -214,6 +214,13 @@ impl<S: Storage> Terms<S> {
         if tail == Word::NIL {
             return Ok(true);
         }
+        // A ground term must unify with its copy as it does with itself, even if its annotations end in no list.
+        let mut end = offered;
+        while self.next_item(&mut end).is_some() {}
+        let end = self.follow(end);
+        if end != Word::NIL && !end.is_variable() && self.equal(tail, end)? {
+            return Ok(true);
+        }
         let others = self.without_matches(offered, wanted)?;
         self.unify(tail, others)
     }

@@ -66,3 +66,29 @@ fn a_literal_keeps_the_tail_of_its_annotations_when_it_is_given_a_namespace() {
     let agent = "door[a, b]. !g. +!g : N::G = door[a, source(_) | Rest] & N::G <- say(Rest).";
     super::assert_says(&[agent], super::SAY, "[b]");
 }
+
+#[test]
+fn a_ground_term_unifies_with_its_copy() {
+    for making in [
+        "T = f[a | X]; X = 1",
+        "Y = c; X = [b | Y]; T = g(f[a | X])",
+        "T = f[g[a | X]]; X = \"s\"",
+        "T = f[a | X]; X = g(1)",
+    ] {
+        let agent =
+            format!("!g. +!g <- !make(A); !make(B); A = B; +held(A); ?held(B); say(same). +!make(T) <- {making}.");
+        assert_eq!(on(&[&agent], SAY, &["run"]).stdout, "[world] same\n", "{making}");
+    }
+}
+
+#[test]
+fn a_literal_whose_name_was_a_variable_is_not_merged_with_one_whose_name_was_not() {
+    let agent = ["!g. +!g <- Z = Q + 1; !make(L); .wait(1); say(L); Q = 1; +z(Z).
+        +!make(L) <- .choose(C, [1, 2]); if (C == 1) { L = N[A, B]; N = foo } else { L = foo[A, B] }; A = b; B = a."];
+    let world = "action say(L) <- .term2string(L, Text); .print(Text); +said(Text).";
+    for seed in 0..6 {
+        let said = on(&agent, world, &["run", "--clock", "virtual", "--seed", &seed.to_string()]).stdout;
+        let query = format!("A[] not said(\"{}\")", said.trim_start_matches("[world] ").trim_end());
+        assert_eq!(verdict(&on(&agent, world, &["verify", "-q", &query])), "fails", "{query}");
+    }
+}

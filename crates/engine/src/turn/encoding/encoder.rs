@@ -211,6 +211,10 @@ impl<'a, S: Storage> Encoder<'a, S> {
         let (raw, words) = fields.split_at(header::raw(header));
         self.write_all(&[Tag::Object as u32, header]);
         self.write_all(bytemuck::cast_slice(raw));
+        if self.agent.terms.heap.is(object, Kind::Literal) {
+            // One whose part is a variable, even a bound one, has its annotations sorted anew whenever it is read.
+            self.write(fields.iter().any(|part| part.is_variable()).into());
+        }
         self.pending.extend(words.iter().rev());
     }
 
