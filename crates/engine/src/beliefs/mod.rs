@@ -13,7 +13,7 @@ pub(crate) use update::Change;
 
 use crate::agent::Agent;
 use crate::fault::Result;
-use crate::image::{Name, OTHER_PREDICATE, Section, Word};
+use crate::image::{Name, OTHER_PREDICATE, Section, Word, feature};
 use crate::intentions::Watch;
 use crate::storage::{Kind, Links, List, Ref, Storage, header, linked, record};
 use crate::target::{part, reaches};
@@ -256,11 +256,18 @@ impl<S: Storage> Agent<S> {
     pub(crate) fn instance(&mut self, fact: Ref<Clause>) -> Result<(Word, Word)> {
         let Clause { flags, body, annotations, .. } = self[fact];
         if !reaches(part::VARIABLES) || flags & Clause::OPEN == 0 {
-            return Ok((body, annotations));
+            let is_explored = self.uses(feature::IS_WORLD) && self.uses(feature::TRACED);
+            return if is_explored { self.unshared(body, annotations) } else { Ok((body, annotations)) };
         }
         let both = self.terms.cons(body, annotations)?;
         let both = self.terms.copy(both)?;
         Ok((self.terms.heap.field(both, 0), self.terms.heap.field(both, 1)))
+    }
+
+    /// No state says which terms share words with a world's facts. With copies, a comparison takes as long as any run's.
+    #[cold]
+    fn unshared(&mut self, core: Word, annotations: Word) -> Result<(Word, Word)> {
+        Ok((self.terms.copy(core)?, self.terms.copy(annotations)?))
     }
 
     /// The fact with a subject's ground core, if there is one.

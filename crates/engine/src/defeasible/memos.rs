@@ -29,8 +29,10 @@ const GOAL: usize = 1;
 const ANSWERS: usize = 2;
 const TIME: usize = 3;
 const NEXT: usize = 4;
+/// Not null if an answer has a compound argument.
+const IS_DEEP: usize = 5;
 /// From here on, a bit for each predicate that it rests on.
-const USES: usize = 5;
+const USES: usize = 6;
 const BITS: u32 = 30;
 
 const MOST_BUCKETS: usize = 1 << 16;
@@ -154,21 +156,31 @@ impl<S: Storage> Agent<S> {
         let memo = self.in_theory(goal.predicate).map_or(Ok(Word::NULL), |it| self.memo(it, goal.parts.core))?;
         if !memo.is_null() {
             if self.is_current(memo) {
-                return Ok(self.terms.heap.field(memo, ANSWERS));
+                let fields = self.terms.heap.fields(memo);
+                return self.handed_out(fields[ANSWERS], !fields[IS_DEEP].is_null());
             }
             let now = self.terms.heap.field(self.roots.beliefs.memos, CLOCK);
             let fields = self.terms.heap.fields_mut(memo);
             (fields[ANSWERS], fields[TIME]) = (Word::NULL, now);
             fields[USES..].fill(Word::NULL);
         }
-        self.inquire_into(Scope::Warrant, Some(goal), |agent, hearing| {
+        let mut is_deep = false;
+        let answers = self.inquire_into(Scope::Warrant, Some(goal), |agent, hearing| {
             hearing.memo = memo;
             let answers = agent.warrant_goal(host, hearing)?;
+            is_deep = agent.terms.items(answers).any(|answer| agent.terms.has_compound_argument(answer));
             if !memo.is_null() && !hearing.is_volatile {
-                agent.terms.heap.set_field(memo, ANSWERS, answers);
+                let fields = agent.terms.heap.fields_mut(memo);
+                (fields[ANSWERS], fields[IS_DEEP]) = (answers, if is_deep { Word::NIL } else { Word::NULL });
             }
             Ok(answers)
-        })
+        })?;
+        self.handed_out(answers, is_deep)
+    }
+
+    /// Two answers that shared their words would compare faster and take less room, which limits could show.
+    fn handed_out(&mut self, answers: Word, is_deep: bool) -> Result<Word> {
+        if is_deep { self.terms.filter_map(answers, |terms, answer| terms.copy(answer).map(Some)) } else { Ok(answers) }
     }
 
     fn is_current(&self, memo: Word) -> bool {

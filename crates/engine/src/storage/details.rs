@@ -25,6 +25,9 @@ pub mod detail {
     /// Which intention is asking, in a query of the host's, where none is. No encoding keeps this.
     pub const ASKER: u8 = 64;
 
+    /// A comparison has reached a limit. No encoding keeps what it could have shared with the facts of a world.
+    pub const LONG_COMPARISON: u8 = 128;
+
     /// All that a term can show beside its value.
     pub const OF_TERMS: u8 = MESSAGE_NUMBERS | VARIABLE_ORDER | SHARING;
 }

@@ -126,6 +126,12 @@ impl<S: Storage> Terms<S> {
         true
     }
 
+    /// Whether a core has a list, a structure or a literal as an argument.
+    pub(crate) fn has_compound_argument(&self, core: Word) -> bool {
+        let is_compound = |kind| matches!(kind, Kind::Cons | Kind::Structure | Kind::Expression | Kind::Literal);
+        self.arguments(core).iter().any(|&argument| self.heap.kind(self.follow(argument)).is_some_and(is_compound))
+    }
+
     /// A copy that keeps its values when bindings are taken back, and has the same free variables.
     pub(crate) fn freeze(&mut self, term: Word) -> Result<Word> {
         Ok(self.copy_deeply(term, Extent::Structure)?.0)

@@ -241,6 +241,9 @@ impl<S: Storage> Terms<S> {
         if self.image().limit(Limit::TermSize) - self.effort_left > SHORT_WALK || self.nesting > SHALLOW_WALK {
             self.heap.note_read(detail::SHARING);
         }
+        if matches!(result, Err(Fault::Limit(_))) {
+            self.heap.note_read(detail::LONG_COMPARISON);
+        }
         result
     }
 
