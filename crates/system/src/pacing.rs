@@ -52,6 +52,11 @@ impl System {
         self.pace = Pace { moved_at: rounds, held_at: rounds };
     }
 
+    /// After an event, agents must overrun their tick anew, as in a search.
+    pub(crate) fn end_overrun(&mut self) {
+        self.pace.held_at = self.schedule.rounds();
+    }
+
     /// On the real clock, does not wait for the tick that ends a rest, if there is no deadline by which to tell.
     #[inline]
     pub(crate) fn end_unseen_rests(&mut self) {

@@ -29,6 +29,8 @@ pub enum Unexplorable {
     WorldStuck,
     /// A fact of a world is too large to be copied within the limits.
     Fact,
+    /// A comparison in a world reaches a limit, which a run may avoid where both sides share words with a fact.
+    Comparison,
     /// The term of an action is cyclic, or past a limit.
     Action,
     /// An initial belief or goal rests on what agents share, and so on who starts first.
@@ -39,6 +41,8 @@ pub enum Unexplorable {
     LongStart,
     /// A first fact of the world rests on a choice.
     ChoiceAtStart,
+    /// A turn changes the agents or the world, takes a step or a test, and changes them again, while a query reads minds.
+    ChangesInTurn,
     /// A query asks for something that only a running agent or chance could answer.
     Query,
 }
@@ -91,6 +95,10 @@ pub(crate) struct Notes {
     /// All that the world has looked for, or tried to change.
     pub(crate) world_keys: Vec<Key>,
     pub(crate) changed_facts: Vec<Package>,
+    /// How often a fact has changed, or an agent has come or gone.
+    pub(crate) outer_changes: u32,
+    /// Whether an action has failed at the end of a duration.
+    pub(crate) has_failed_late: bool,
     /// The predicates that the agent has looked for, and those that it has tried to change.
     pub(crate) reads: Vec<u32>,
     pub(crate) writes: Vec<u32>,
@@ -115,8 +123,8 @@ pub(crate) struct Notes {
     pub(crate) is_starting: bool,
     /// The events that can happen, if that rests on no choice. A move with another choice need not find them again.
     pub(crate) events: Option<Arc<[Package]>>,
-    /// What an agent has needed in the turn in which it ended itself.
-    pub(crate) last_needs: Option<Needs>,
+    /// What each agent that has ended has needed in this move.
+    pub(crate) last_needs: Vec<(Arc<str>, Needs)>,
 }
 
 /// A handle on the notes, which the agents' host and the world's share.

@@ -18,7 +18,7 @@ use crate::outside::Outside;
 use crate::pacing::Pace;
 use crate::passage::{LAST_TICK, Passage};
 use crate::probe::Probe;
-use crate::roster::{Roster, Seat};
+use crate::roster::{Member, Roster, Seat};
 use crate::schedule::{Alarm, Schedule};
 use crate::services::Patterns;
 use crate::world::{NextEvent, World};
@@ -160,9 +160,13 @@ impl System {
         let agent = agent.and_then(|agent| self.show_percepts(name, agent));
         let mut agent = agent.map_err(|fault| refusal(fault.message()))?;
         self.keep_small(&mut agent);
+        if self.options.measures_needs {
+            agent.measure();
+        }
         let seat = self.roster.add(agent, birth, verbosity, self.options.seed);
         self.schedule.admit(seat);
         self.probe.iter().for_each(|probe| probe.notes().newcomers.push(seat));
+        self.probe.iter().for_each(|probe| probe.notes().outer_changes += 1);
         self.announce_birth(name);
         self.world.iter_mut().for_each(|world| world.admit(seat));
         Ok(seat)
@@ -177,8 +181,14 @@ impl System {
 
     pub(crate) fn dismiss(&mut self, seat: Seat) {
         self.cancel_outside(seat, None);
+        self.probe.iter().for_each(|probe| probe.notes().outer_changes += 1);
         self.announce_death(seat);
-        self.roster.remove(seat).into_iter().for_each(|member| self.leave_world(seat, &member.name));
+        if let Some(Member { name, agent, .. }) = self.roster.remove(seat) {
+            self.leave_world(seat, &name);
+            if let Some((probe, mut agent)) = self.probe.as_ref().zip(agent).filter(|_| self.options.measures_needs) {
+                probe.notes().last_needs.extend(agent.take_needs().map(|needs| (name, needs)));
+            }
+        }
         self.schedule.forget(seat);
         self.directory.forget(seat);
     }
@@ -292,7 +302,11 @@ impl System {
                 Some(Alarm::Event) => {
                     self.event.is_planned = false;
                     // While none can happen, none is planned: only an action could change that.
-                    if self.draw_event() || self.may_draw_better() {
+                    let has_happened = self.draw_event();
+                    if has_happened {
+                        self.end_overrun();
+                    }
+                    if has_happened || self.may_draw_better() {
                         self.plan_event();
                     }
                 }

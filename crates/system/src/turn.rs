@@ -134,9 +134,6 @@ impl System {
         let is_leaving = host.is_leaving;
         self.crew.iter_mut().for_each(|crew| crew.note_turn(agent.fuel_used(), was_drafted));
         self.probe.iter().for_each(|probe| probe.notes().details |= agent.terms().take_details_read());
-        if let Some(probe) = self.probe.as_ref().filter(|_| is_leaving && self.options.measures_needs) {
-            probe.notes().last_needs = agent.take_needs().ok();
-        }
         match turn {
             Ok(turn) if !is_leaving => self.put_back(seat, agent, turn),
             _ => self.let_go(seat, agent, turn.err(), observer),

@@ -64,7 +64,7 @@ impl Story {
             action: deed.text.clone(),
             at: scene.time,
             source: self.source(deed),
-            failed: deed.fate == Fate::Failed,
+            failed: deed.fate == Fate::Failed || deed.fails_later,
         };
         deeds.filter(|(_, deed)| !deed.is_ending && deed.fate != Fate::Waits).map(step).collect()
     }

@@ -52,7 +52,7 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                 }
                 Unexplorable::Call => (
                     "calls an internal action that the library does not have",
-                    "give the world an `action` clause of that name, or in a context use a rule",
+                    "call it `pkg.name`, and give the world an `action` clause of that name; in a context, use a rule",
                 ),
                 Unexplorable::WorldState => (
                     "has the world keep or read something other than plain facts",
@@ -64,6 +64,10 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                 Unexplorable::Fact => (
                     "changes a fact that is too large for a search to copy",
                     "raise `--limit stack`, `term-size` or `term-depth`",
+                ),
+                Unexplorable::Comparison => (
+                    "has the world compare terms that are cyclic, too deep or too large",
+                    "compare smaller terms, or raise the limit that they pass",
                 ),
                 Unexplorable::Action => (
                     "has an action whose term is cyclic, too deep or too large",
@@ -84,6 +88,10 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                 Unexplorable::ChoiceAtStart => {
                     ("makes a choice for a first fact of the world", "let an action or an event make it")
                 }
+                Unexplorable::ChangesInTurn => (
+                    "is in a turn that changes the agents or the world twice, and a query could tell what lies between",
+                    "create and kill agents in the steps of a plan, and not in its context or a guard",
+                ),
                 Unexplorable::Query => (
                     "rests on chance, or on an action that only a running agent can call",
                     "ask about goals with `intends` and `desires`; for the rest, have the agent keep the result as a belief",
@@ -92,8 +100,8 @@ pub(super) fn refusal(refusal: Refusal, sources: &Sources) -> String {
                     ("changes the rules of the world", "keep the rule, and give it a fact as a condition")
                 }
             };
-            let unplaced =
-                if matches!(cause, Unexplorable::Action | Unexplorable::WorldStuck) { "some run" } else { "the query" };
+            let is_of_run = matches!(cause, Unexplorable::Action | Unexplorable::WorldStuck | Unexplorable::Comparison);
+            let unplaced = if is_of_run { "some run" } else { "the query" };
             let subject = spot.map_or_else(|| unplaced.to_owned(), |spot| incidents::place(&spot, sources));
             format!("cannot explore every run: {subject} {deed}\nhelp: {hint}")
         }

@@ -42,6 +42,9 @@ impl<S: Storage> Agent<S> {
             let routine = self.frame_routine(self.top());
             if self.site(routine, self.pc).is_some() && self.start_of_step(routine, self.pc) == self.pc {
                 host.moment(self, Moment::Step(self.place(routine, Some(self.pc))));
+            } else {
+                // What the compiler has put between two steps, such as the test of an `achieve`, may change the mind too.
+                host.glimpse(self);
             }
         }
     }

@@ -11,7 +11,7 @@ use super::mind::{Mind, Retries, encode, unseat_mind};
 use super::study::Study;
 use crate::Agent;
 use crate::passage::LAST_TICK;
-use crate::probe::{Fate, Notes};
+use crate::probe::{Fate, Notes, Unexplorable};
 use crate::roster::Seat;
 use crate::system::System;
 
@@ -27,6 +27,7 @@ pub(super) struct Draft {
     /// Whether it has an action, a message or an event.
     pub(super) acts: bool,
     pub(super) glimpses: Vec<(Seat, Keyed<Box<Mind>>)>,
+    pub(super) early_glimpses: usize,
     pub(super) wakes: bool,
 }
 
@@ -51,8 +52,14 @@ impl Study<'_> {
 
     pub(super) fn read_world(&mut self, system: &mut System, before: &mut Agent, draft: &mut Draft) -> Result<()> {
         let Some(world) = &mut system.world else { return Ok(()) };
+        let details = world.engine().terms().take_details_read();
         // The name of a variable in an action can tell the order of its agent's variables.
-        self.note_read(world.engine().terms().take_details_read() & (detail::MEMOS | detail::VARIABLE_ORDER));
+        self.note_read(details & (detail::MEMOS | detail::VARIABLE_ORDER));
+        if details & detail::LONG_COMPARISON != 0 {
+            self.lesson
+                .obstacle
+                .get_or_insert(Obstacle::Unexplorable(Unexplorable::Comparison, draft.notes.last_spot.clone()));
+        }
         let changed: indexmap::IndexSet<_> = draft.notes.changed_facts.drain(..).collect();
         draft.wakes = !changed.is_empty();
         for bare in changed {

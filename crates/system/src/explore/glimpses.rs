@@ -1,6 +1,7 @@
 //! What queries can see of an agent in the middle of a turn: its mind between any two steps.
 //!
-//! Nothing else moves meanwhile, so these are no states of a search. They label the step that the turn is.
+//! Nothing else moves meanwhile, so these are no states of a search. They label the step that the turn is. Once the turn
+//! has changed the world or the agents, they are judged beside what it leaves of those.
 
 use conatus_engine::image::Action;
 use conatus_engine::{Moment, Result};
@@ -11,6 +12,7 @@ use super::catalogue::Keyed;
 use super::mind::Mind;
 use super::story::goals;
 use crate::Agent;
+use crate::probe::Probe;
 use crate::system::System;
 use crate::watching::Watcher;
 use crate::world::Key;
@@ -25,19 +27,29 @@ pub(super) struct Glimpses {
     /// What could last be seen.
     view: Vec<u8>,
     minds: Result<Vec<Keyed<Box<Mind>>>>,
+    probe: Probe,
+    /// At the first glimpse after any: the [`outer_changes`](crate::probe::Notes::outer_changes), and the minds so far.
+    first_late: Option<(u32, usize)>,
+}
+
+/// Each mind that looked different from the one before it.
+pub(super) struct Course {
+    pub(super) minds: Vec<Keyed<Box<Mind>>>,
+    /// How many came before the turn had changed the world or the agents.
+    pub(super) early: usize,
 }
 
 impl Glimpses {
-    /// There are none if no query has looked at the agent.
-    pub(super) fn new(habits: &Habits, details: u8) -> Option<Self> {
+    pub(super) fn new(habits: &Habits, details: u8, probe: Probe) -> Self {
         let (beliefs, goals) = (habits.observed.clone(), habits.observed_goals.clone());
-        let is_observed = !(beliefs.is_empty() && goals.is_empty());
-        is_observed.then(|| Glimpses { beliefs, goals, details, view: Vec::new(), minds: Ok(Vec::new()) })
+        Glimpses { beliefs, goals, details, view: Vec::new(), minds: Ok(Vec::new()), probe, first_late: None }
     }
 
-    /// Each mind that looked different from the one before it.
-    pub(super) fn finish(self) -> Result<Vec<Keyed<Box<Mind>>>> {
-        self.minds
+    /// There is no course if some glimpse fits neither the state before the turn nor the one after it.
+    pub(super) fn finish(self, outer_changes: u32) -> Result<Option<Course>> {
+        let minds = self.minds?;
+        let (seen, early) = self.first_late.unwrap_or((outer_changes, minds.len()));
+        Ok((seen == outer_changes).then_some(Course { minds, early }))
     }
 
     /// Bytes that are equal for two agents of which the queries say the same.
@@ -67,12 +79,20 @@ impl Glimpses {
     }
 
     fn look_at(&mut self, agent: &Agent) -> Result<()> {
+        let outer_changes = self.probe.notes().outer_changes;
+        let is_first_late = outer_changes > 0 && self.first_late.is_none();
+        if is_first_late {
+            self.first_late = Some((outer_changes, self.minds.as_ref().map_or(0, Vec::len)));
+        }
+        if self.beliefs.is_empty() && self.goals.is_empty() {
+            return Ok(());
+        }
         let mut agent = agent.committed()?;
         agent.follow(false);
         let view = self.view_of(&mut agent)?;
         let earlier = std::mem::replace(&mut self.view, view);
         // The first view is that of the state which the turn starts in.
-        if let (Ok(minds), false) = (&mut self.minds, earlier.is_empty() || earlier == self.view) {
+        if let (Ok(minds), true) = (&mut self.minds, is_first_late || !(earlier.is_empty() || earlier == self.view)) {
             let bytes = agent.compact()?;
             minds.push(Keyed { key: self.view[..].into(), part: Box::new(Mind::new(agent, 0)), bytes });
         }
@@ -85,6 +105,8 @@ impl Watcher for Glimpses {
         match moment {
             // These two come within a step, which is atomic.
             Moment::Action(_) | Moment::Message { .. } => {}
+            // This is the state after the turn.
+            Moment::Turn { has_acted: true } => {}
             Moment::Chosen(_) => self.glimpse(&agent.having_chosen()),
             _ => self.glimpse(agent),
         }

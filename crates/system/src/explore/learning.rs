@@ -113,6 +113,7 @@ impl Space {
             started,
             acts: draft.acts,
             glimpses,
+            early_glimpses: draft.early_glimpses,
             wakes: draft.wakes,
 
             last_step: catalogue.last_steps.insert_full(draft.last_step).0 as u32,

@@ -78,6 +78,8 @@ pub(super) struct Effect {
     pub(super) acts: bool,
     /// The minds that queries could see in the course of a turn.
     pub(super) glimpses: Box<[u32]>,
+    /// How many of them came before it had changed the world or the agents.
+    pub(super) early_glimpses: usize,
     /// Whether it has changed a fact, even one that it has changed back.
     pub(super) wakes: bool,
 }

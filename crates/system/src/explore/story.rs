@@ -27,8 +27,12 @@ pub struct Deed {
     pub fate: Fate,
     /// Whether this is the end of a duration that began earlier.
     pub is_ending: bool,
+    /// Whether it is the start of an action that fails at the end of a duration.
+    pub fails_later: bool,
     /// The step that asked for it.
     pub spot: Option<Spot>,
+    /// The number of the scene that it is in, or in which it began.
+    scene: usize,
 }
 
 /// What one move has done.
@@ -141,6 +145,8 @@ struct Teller {
     terms: Terms,
     /// Each action that waits or is under way, by its agent and number.
     open: BTreeMap<(String, u32), Deed>,
+    /// How many scenes there have been.
+    told: usize,
 }
 
 /// Makes moves from the start, and tells what each does. With a tape, that is also a recording. The last scene has
@@ -162,8 +168,16 @@ pub fn retell(
     let mut system = System::new(build, options).map_err(|error| error.to_string())?;
     tape.map_or(Ok(()), |tape| system.attach_tape(tape))?;
     system.follow(shows_glimpses);
-    let mut teller = Teller { system, terms, open: BTreeMap::new() };
-    let mut scenes: Vec<_> = moves.iter().map(|chosen| teller.tell(chosen)).collect();
+    let mut teller = Teller { system, terms, open: BTreeMap::new(), told: 0 };
+    let mut scenes = Vec::<Scene>::new();
+    for chosen in moves {
+        let scene = teller.tell(chosen);
+        for failed in scene.deeds.iter().filter(|deed| deed.is_ending && deed.fate == Fate::Failed) {
+            scenes[failed.scene].deeds.iter_mut().for_each(|start| start.fails_later = start.fate == Fate::UnderWay);
+        }
+        scenes.push(scene);
+        teller.told += 1;
+    }
     let mut last = Scene { time: teller.system.now(), ..Scene::default() };
     let ending = teller.system.ending.unwrap_or(if is_quiet { Ending::Quiet } else { Ending::TimeUp });
     teller.system.conclude(ending, &mut last);
@@ -188,11 +202,16 @@ impl Teller {
                 self.deeds_of_turn(name, &notes)
             }
             Happening::Finish(name, id) => {
-                Vec::from_iter(self.open.get(&(name.clone(), *id)).map(|deed| Deed { is_ending: true, ..deed.clone() }))
+                let fate = if notes.has_failed_late { Fate::Failed } else { Fate::UnderWay };
+                Vec::from_iter(self.open.get(&(name.clone(), *id)).map(|deed| Deed {
+                    is_ending: true,
+                    fate,
+                    ..deed.clone()
+                }))
             }
             Happening::Event => Vec::from_iter(notes.deeds.first().map(|deed| {
                 let text = self.show(&deed.action, |terms, event| terms.resolved_argument(event, 1));
-                Deed { text, fate: deed.fate, is_ending: false, spot: None }
+                self.deed(text, deed.fate, None)
             })),
             Happening::Begin | Happening::Wait(_) | Happening::Notice(_) => Vec::new(),
         };
@@ -212,38 +231,44 @@ impl Teller {
             .map(|owner| owner.map(own_facts).unwrap_or_default())
     }
 
+    fn deed(&self, text: String, fate: Fate, spot: Option<Spot>) -> Deed {
+        Deed { text, fate, is_ending: false, fails_later: false, spot, scene: self.told }
+    }
+
     fn show(&mut self, package: &Package, part: impl FnOnce(&mut Terms, Word) -> Result<Word>) -> String {
         let term = self.terms.import(package.parcel()).and_then(|whole| part(&mut self.terms, whole));
         term.map(|term| show(&mut self.terms, term, Style::Source)).unwrap_or_default()
     }
 
     fn deeds_of_turn(&mut self, name: &str, notes: &Notes) -> Vec<Deed> {
+        // A new action may have the number of one that the same turn has cancelled.
+        for id in &notes.cancelled {
+            self.open.remove(&(name.to_owned(), id.0));
+        }
         let mut deeds = Vec::new();
         for (position, deed) in notes.deeds.iter().enumerate() {
             // A turn asks for one action at most. Any other that it tries has waited.
             let is_new = notes.agent_spot.is_some() && position + 1 == notes.deeds.len();
             let key = deed.id.map(|id| (name.to_owned(), id.0));
-            let earlier = key.as_ref().and_then(|key| self.open.get(key)).filter(|earlier| {
-                matches!(earlier.fate, Fate::Waits | Fate::Held)
-                    && !notes.cancelled.iter().any(|id| deed.id == Some(*id))
-            });
+            let earlier = key
+                .as_ref()
+                .and_then(|key| self.open.get(key))
+                .filter(|earlier| matches!(earlier.fate, Fate::Waits | Fate::Held));
             let spot =
                 earlier.map_or_else(|| notes.agent_spot.clone().filter(|_| is_new), |earlier| earlier.spot.clone());
             let was_waiting = earlier.is_some();
-            let told =
-                Deed { text: self.show(&deed.action, |_, action| Ok(action)), fate: deed.fate, is_ending: false, spot };
+            let text = self.show(&deed.action, |_, action| Ok(action));
+            let told = self.deed(text, deed.fate, spot);
             self.open.extend(key.map(|key| (key, told.clone())));
             deeds.extend((deed.is_step() || (deed.fate == Fate::Waits && !was_waiting)).then_some(told));
         }
-        for id in &notes.cancelled {
-            self.open.remove(&(name.to_owned(), id.0));
-        }
+
         for (seat, message) in &notes.mail {
             let receiver = self.system.roster.get(*seat).map(|member| member.name.to_string()).unwrap_or_default();
             let [performative, content] =
                 [1, 2].map(|index| self.show(message, |terms, all| terms.resolved_argument(all, index)));
             let text = format!(".send({receiver},{performative},{content})");
-            deeds.push(Deed { text, fate: Fate::Done, is_ending: false, spot: notes.agent_spot.clone() });
+            deeds.push(self.deed(text, Fate::Done, notes.agent_spot.clone()));
         }
         deeds
     }

@@ -9,7 +9,7 @@ use conatus_engine::{Needs, Package, Result, Turn, detail};
 use super::assumptions::Finding;
 use super::catalogue::Job;
 use super::drafts::Draft;
-use super::glimpses::Glimpses;
+use super::glimpses::{Course, Glimpses};
 use super::memo::{Operation, Question};
 use super::mind::seat_mind;
 use super::state::State;
@@ -225,8 +225,8 @@ impl Study<'_> {
         self.listener.has_overflowed = false;
         if let (Operation::Turn(seat), true) = (self.operation, self.space.tells_minds) {
             let habits = assumptions.of(system.roster[seat].birth.program);
-            self.listener.glimpses = Glimpses::new(habits, assumptions.details);
-            system.follow(self.listener.glimpses.is_some());
+            self.listener.glimpses = Some(Glimpses::new(habits, assumptions.details, self.probe.clone()));
+            system.follow(true);
         }
         let turn = self.perform(&mut system);
         let mut draft = Draft { notes: self.probe.replace(Notes::default()), ..Draft::default() };
@@ -243,11 +243,14 @@ impl Study<'_> {
         }
         draft.acts = draft.notes.deeds.iter().any(|deed| deed.is_step()) || !draft.notes.mail.is_empty();
         self.check_replies(&draft.notes)?;
-        if let Some((seat, needs)) = actor.zip(draft.notes.last_needs) {
-            self.lesson.needs.push((self.name_of(seat).clone(), needs));
-        }
+        self.lesson.needs.append(&mut draft.notes.last_needs);
         if let Some((seat, glimpses)) = actor.zip(self.listener.glimpses.take()) {
-            draft.glimpses = glimpses.finish()?.into_iter().map(|mind| (seat, mind)).collect();
+            let Some(Course { minds, early }) = glimpses.finish(draft.notes.outer_changes)? else {
+                self.lesson.obstacle =
+                    Some(Obstacle::Unexplorable(Unexplorable::ChangesInTurn, draft.notes.agent_spot));
+                return Ok(Some(draft.notes.choices));
+            };
+            (draft.glimpses, draft.early_glimpses) = (minds.into_iter().map(|mind| (seat, mind)).collect(), early);
         }
         self.read_world(&mut system, &mut before, &mut draft)?;
         self.read_minds(&mut system, &cast, turn, &mut draft)?;

@@ -167,13 +167,13 @@ impl<'a> Expander<'a> {
     /// Judges the state with each mind that an agent has in the course of its turn.
     #[inline(never)]
     fn judge_glimpses(&mut self, seat: Seat, minds: &[u32], state: &mut State) {
-        let (own, last_step) = (state.minds[seat.0 as usize], std::mem::take(&mut state.last_step));
+        let own = state.minds[seat.0 as usize];
         for &mind in minds {
             state.minds[seat.0 as usize] = mind;
             let truths = self.judge(Subject { state, is_deadlock: false });
             self.glimpses.push(truths);
         }
-        (state.minds[seat.0 as usize], state.last_step) = (own, last_step);
+        state.minds[seat.0 as usize] = own;
     }
 
     /// Takes each step, and says whether the state is a deadlock.
@@ -273,14 +273,20 @@ impl<'a> Expander<'a> {
         for effect in self.ask(operation, Subject { state, is_deadlock: false }) {
             let earlier = self.pending.len();
             next.copy_from(state);
+            next.last_step = 0;
             if let (Operation::Turn(seat), false) = (operation, effect.glimpses.is_empty()) {
-                self.judge_glimpses(seat, &effect.glimpses, next);
+                self.judge_glimpses(seat, &effect.glimpses[..effect.early_glimpses], next);
             }
             if self.moves.is_some() {
                 let happening = self.space.happening(operation, state);
                 self.pending.extend(happening.map(|happening| Move { happening, choices: effect.choices.to_vec() }));
             }
             self.apply(operation, effect, next);
+            if let (Operation::Turn(seat), true) = (operation, effect.early_glimpses < effect.glimpses.len()) {
+                // The effects of an action never show ahead of its `did`.
+                next.last_step = if effect.wakes { effect.last_step } else { 0 };
+                self.judge_glimpses(seat, &effect.glimpses[effect.early_glimpses..], next);
+            }
             next.last_step = effect.last_step;
             for &(seat, message) in &effect.mail {
                 let delivery = Operation::Deliver(seat, message);

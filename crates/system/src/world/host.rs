@@ -169,6 +169,7 @@ impl Host<Growing> for WorldHost {
     fn changed(&mut self, terms: &mut Terms, fact: Parts) {
         self.dependencies.concerned(terms, fact.core, &mut self.concerned);
         let Some(probe) = &self.probe else { return };
+        probe.notes().outer_changes += 1;
         let mut pack = || -> Result<Option<Package>> {
             if terms.holds_collection(fact.core)? || terms.holds_collection(fact.annotations)? {
                 return Ok(None);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use conatus_engine::{ActionId, Outcome, Package, Style, Word, detail};
+use conatus_engine::{ActionId, Outcome, Package, Style, Verdict, Word, detail};
 
 use super::{Key, NAME, News, World, outcome_of};
 use crate::explore::Obstacle;
@@ -160,6 +160,7 @@ impl System {
                 News::Happened(event) => observer.watcher().into_iter().for_each(|watcher| watcher.world_event(&event)),
                 News::Incident(incident) => observer.report(incident),
                 News::Ended { actor, id, verdict, reason, answer } => {
+                    self.probe.iter().for_each(|probe| probe.notes().has_failed_late |= verdict != Verdict::Done);
                     let Some(seat) = self.roster.find(actor.as_bytes()) else { continue };
                     let Some(agent) = self.roster[seat].agent.as_mut() else { continue };
                     match outcome_of(verdict, &reason, answer, agent.terms()) {

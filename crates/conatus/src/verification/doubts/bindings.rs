@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 
 use conatus_compiler::{Build, Mention};
-use conatus_syntax::ast::BinaryOp::{And, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, NotEqual, Or, Unify};
+use conatus_syntax::ast::BinaryOp::{
+    Add, And, Div, Divide, Equal, Greater, GreaterOrEqual, Less, LessOrEqual, Mod, Multiply, NotEqual, Or, Power,
+    Subtract, Unify,
+};
 use conatus_syntax::ast::{Literal, Name, Term, TermKind, UnaryOp};
 use conatus_syntax::{Diagnostic, Node, is_anonymous};
 use conatus_system::explore::{Topic, built_in};
@@ -47,6 +50,20 @@ impl<'a> Analysis<'a> {
             // Two variables without a value give each other none.
             TermKind::Binary(Unify, left, right)
                 if [left, right].iter().all(|side| named_variable(side).is_some_and(|name| !bound.contains(name))) => {}
+            TermKind::Binary(Unify, left, right) => {
+                // Arithmetic may wait for a later value, but not for a variable that stands nowhere else.
+                let repeated = Bound::from_iter(
+                    Node::Term(formula).variables().into_iter().filter(|name| self.occurrences(name) > 1),
+                );
+                let is_arithmetic = |side: &&Term| {
+                    matches!(side.kind, TermKind::Binary(Add | Subtract | Multiply | Divide | Div | Mod | Power, ..))
+                };
+                [&**left, right]
+                    .into_iter()
+                    .filter(is_arithmetic)
+                    .for_each(|side| self.operand(Node::Term(side), &repeated));
+                self.goal(formula, bound);
+            }
             _ => self.goal(formula, bound),
         }
     }

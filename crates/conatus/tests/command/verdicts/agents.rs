@@ -193,3 +193,15 @@ fn an_agent_that_ends_itself_in_its_start_stays_dead_whoever_makes_it_start() {
     let outcome = on(&agents, SAY, &["run", "--clock", "virtual"]);
     assert_eq!((outcome.status, &*outcome.stdout), (0, ""), "{outcome:?}");
 }
+
+#[test]
+fn the_rest_of_a_turn_is_judged_without_the_agent_that_it_has_killed() {
+    let verify = |agent, query| on(&[agent, "alive."], SAY, &["verify", "-q", query]);
+    let armed = "!g. +!g <- +armed; !fire. +!fire : .kill_agent(b) <- .abolish(armed).";
+    assert_eq!(verdict(&verify(armed, "A[] believes(a, armed) -> believes(b, alive)")), "fails");
+    let fired = "!g. +!g : .kill_agent(b) & .asserta(fired) <- -fired.";
+    assert_eq!(verdict(&verify(fired, "E<> believes(a, fired) & believes(b, alive)")), "fails");
+    assert_eq!(verdict(&verify(fired, "E<> believes(a, fired)")), "holds");
+    let twice = verify("!g. +!g : .clone(c) & false. +!g <- .kill_agent(c).", "A[] not believes(c, alive)");
+    assert!(twice.status == 2 && twice.stderr.contains("changes the agents or the world twice"), "{twice:?}");
+}

@@ -284,3 +284,39 @@ fn a_search_with_many_moves_in_each_state_stops_near_its_limit() {
     let answer: serde_json::Value = serde_json::from_str(&outcome.stdout).unwrap();
     assert!((6001..=6100).contains(&answer["states"].as_u64().unwrap()), "{outcome:?}");
 }
+
+#[test]
+fn a_comparison_in_a_world_that_a_run_may_take_to_its_limit_is_refused() {
+    let agent = ["!g. +!g <- put; go |&| { .wait(1); put }."];
+    let world = "action put <- .abolish(p(_)); +p([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]).
+        action go : p(T) <- .wait(3); ?p(U); [T, T, T, T, T, T] == [U, U, U, U, U, U]; +ok.";
+    assert_eq!(on(&agent, world, &["run", "--clock", "virtual", "--limit", "term-size=40"]).status, 3);
+    let outcome = on(&agent, world, &["verify", "-q", "A<> ok", "--limit", "term-size=40"]);
+    assert!(outcome.status == 2 && outcome.stderr.contains("has the world compare terms"), "{outcome:?}");
+    assert_eq!(verdict(&on(&agent, world, &["verify", "-q", "A<> ok", "--limit", "term-size=400"])), "holds");
+}
+
+#[test]
+fn a_warrant_that_is_asked_again_shares_nothing_with_the_first_answer() {
+    for pause in ["true", ".wait(1)"] {
+        let agent = format!(
+            "k. d([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]) -< k. !g. -!g <- say(limit).
+            +!g <- ?d(T); {pause}; ?d(U); [T, T, T, T, T, T] == [U, U, U, U, U, U]; say(same)."
+        );
+        let limited = |command: &[&str]| on(&[&agent], SAY, &[command, &["--limit", "term-size=40"]].concat());
+        assert_eq!(limited(&["run", "--clock", "virtual"]).stdout, "[world] limit\n");
+        assert_eq!(verdict(&limited(&["verify", "-q", "A<> did(a, say(limit))"])), "holds");
+    }
+}
+
+#[test]
+fn bounds_count_the_notices_of_an_agent_that_comes_or_goes_in_the_same_turn() {
+    let handler = "+jag_shutting_down(_).";
+    for (agent, name) in [
+        ("!g. +!g : .kill_agent(b, 3) & .kill_agent(b, 3) <- .kill_agent(b).", "b"),
+        ("!g. +!g : .clone(c) <- .kill_agent(c, 3) & .kill_agent(c, 4).", "c"),
+    ] {
+        let outcome = on(&[&format!("{agent} {handler}"), handler], SAY, &["verify", "--bounds"]);
+        assert!(outcome.stdout.contains(&format!("{name}: events 2,")), "{outcome:?}");
+    }
+}

@@ -142,3 +142,17 @@ fn a_block_whose_repair_never_ends_is_said_to_be_suspended() {
     let outcome = on(&[agent], "", &["run", "--clock", "virtual"]);
     assert!(outcome.stderr.contains("is still suspended until `maintain`"), "{outcome:?}");
 }
+
+#[test]
+fn a_query_sees_what_the_last_step_leaves_to_the_test_of_a_loop_or_an_achieve() {
+    let paid = "paid :- done | coin & .abolish(coin) & .asserta(done). !g.";
+    for plans in [
+        "+!g <- while (not paid) { +coin }.",
+        "+!g <- achieve paid. +!earn achieves paid <- +coin.",
+        "+!g <- for (.range(_, 1, 2) & (paid | true)) { .asserta(coin) }; .abolish(coin).",
+        "+!g <- maintain (paid) { say(in) }. +!earn achieves paid <- +coin.",
+    ] {
+        let outcome = on(&[&format!("{paid} {plans}")], SAY, &["verify", "-q", "A[] not believes(a, coin)"]);
+        assert_eq!(verdict(&outcome), "fails", "{plans}");
+    }
+}

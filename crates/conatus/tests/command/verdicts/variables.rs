@@ -125,3 +125,11 @@ fn the_name_that_survives_a_unification_shows_in_a_world_and_at_a_limit() {
         }
     }
 }
+
+#[test]
+fn arithmetic_on_a_variable_that_stands_nowhere_else_is_an_error() {
+    let verify = |query| on(&[""], "p(1).", &["verify", "-q", query]);
+    let outcome = verify("A[] not (p(_) & Z = Y + 1 & Z < 5)");
+    assert!(outcome.status == 2 && outcome.stderr.contains("`Y`"), "{outcome:?}");
+    assert_eq!(verdict(&verify("A[] Z = Y + 1 & p(Y) & Z < 5")), "holds");
+}

@@ -300,3 +300,25 @@ fn a_limit_within_a_rule_is_blamed_on_the_effect_that_has_called_it() {
         assert!(outcome.stderr.contains("in the effect `.count(deep(1), _)`"), "{outcome:?}");
     }
 }
+
+#[test]
+fn a_trace_tells_how_each_duration_ends() {
+    let world =
+        "action fall <- .wait(2); false. action walk <- .wait(3). action ride <- .wait(4). action end <- +done.";
+    let agent = ["!g. +!g <- walk ||| .wait(1); ride; fall. -!g <- end."];
+    let table = on(&agent, world, &["verify", "-q", "E<> done"]).stdout;
+    assert!(table.contains("ride ends") && table.contains("fall fails"), "{table}");
+    let answer: serde_json::Value =
+        serde_json::from_str(&on(&agent, world, &["verify", "-q", "E<> done", "--json"]).stdout).unwrap();
+    let failed = answer["trace"].as_array().unwrap().iter().filter(|step| step["failed"] == true);
+    assert_eq!(Vec::from_iter(failed.map(|step| &step["action"])), ["fall"]);
+}
+
+#[test]
+fn the_effects_of_an_action_come_with_its_did_whatever_else_the_query_reads() {
+    for body in ["open", "preserve (not .intend(other)) { open }"] {
+        let agent = format!("k. !g. +!g <- {body}.");
+        let query = "ltl (not opened U did(a, open)) & [] believes(a, k)";
+        assert_eq!(verdict(&on(&[&agent], "action open <- +opened.", &["verify", "-q", query])), "holds", "{body}");
+    }
+}
