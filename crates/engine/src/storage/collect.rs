@@ -123,6 +123,11 @@ impl<S: Storage> Heap<S> {
         (self.threshold, self.growth.last_live, self.growth.doublings) = (0, 0, 0);
     }
 
+    #[cfg(feature = "alloc")]
+    pub(crate) fn put_off_collection(&mut self) {
+        self.threshold += LEAST_ROOM << BUSY_DOUBLINGS;
+    }
+
     /// Whether a collection has left more than the quota, or so little free that the agent would do little but collect.
     pub(crate) fn is_nearly_full(&self) -> bool {
         (S::GROWS && self.top > self.growth.quota as usize) || self.words.len().saturating_sub(self.top) < self.top / 8

@@ -95,6 +95,11 @@ impl<S: Storage> Agent<S> {
         Ok(size_of::<Self>() + 4 * self.terms.heap.top)
     }
 
+    /// Has the next collection come late. Each copy of a world is used for one move, and need seldom collect at all.
+    pub fn put_off_collection(&mut self) {
+        self.terms.heap.put_off_collection();
+    }
+
     /// A copy to look at, and not to run. Where fuel has run out in mid-search, it lacks what may yet be taken back:
     /// the bindings of a context or a condition, and the effects of an action.
     pub fn committed(&self) -> Result<Self>

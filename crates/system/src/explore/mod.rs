@@ -187,6 +187,7 @@ impl Space {
             incidents,
         };
         formulas.iter().try_for_each(|formula| space.add_formula(formula))?;
+        space.engine.put_off_collection();
         space.start_again();
         Ok(space)
     }
