@@ -32,10 +32,14 @@ type Judge<'a> = &'a mut dyn FnMut(&mut Terms, Word) -> Result<bool>;
 /// A name and an arity.
 pub(super) type Predicate = (String, usize);
 
-pub(super) fn predicate_of(terms: &Terms, literal: Word) -> Option<Predicate> {
+fn name_and_arity(terms: &Terms, literal: Word) -> Option<(&str, usize)> {
     let core = Some(literal).filter(|&it| terms.is_literal(it)).map(|it| terms.core(it));
     let core = core.filter(|core| !core.is_variable())?;
-    Some((terms.text_of(terms.functor(core)).to_owned(), terms.arguments(core).len()))
+    Some((terms.text_of(terms.functor(core)), terms.arguments(core).len()))
+}
+
+pub(super) fn predicate_of(terms: &Terms, literal: Word) -> Option<Predicate> {
+    name_and_arity(terms, literal).map(|(name, arity)| (name.to_owned(), arity))
 }
 
 fn is_call_of(terms: &Terms, call: Word, name: &str, arity: usize) -> bool {
@@ -103,8 +107,13 @@ impl Host<Growing> for Asker<'_> {
         if self.judge.is_none() {
             return;
         }
+        let (announced, percepts) = (self.announced.take(), &self.space.build.vocabulary.percepts);
+        if name_and_arity(terms, literal.core).is_some_and(|(name, arity)| !percepts.may_have(name, arity)) {
+            self.is_direct = false;
+            return;
+        }
         let sought = Sought::of(terms, literal);
-        self.is_direct = self.announced.take().as_ref() == Some(&sought);
+        self.is_direct = announced.as_ref() == Some(&sought);
         let is_formula = terms.text_of(terms.functor(literal.core)).starts_with(RULE_PREFIX);
         if !self.is_direct && !is_formula && sought.may_be_percept(&self.space.build.vocabulary) {
             self.doubtful.insert(sought);
@@ -114,13 +123,15 @@ impl Host<Growing> for Asker<'_> {
     fn consulted(&mut self, terms: &mut Terms, core: Option<Word>) {
         self.reads.push(Key::of_goal(terms, core));
         let is_direct = std::mem::take(&mut self.is_direct);
-        let Some(sought) = core.filter(|_| self.judge.is_some()).and_then(|core| predicate_of(terms, core)) else {
+        let Some((name, arity)) = core.filter(|_| self.judge.is_some()).and_then(|core| name_and_arity(terms, core))
+        else {
             return;
         };
-        let (names, (name, arity)) = (&self.space.build.vocabulary, (&*sought.0, sought.1));
+        let names = &self.space.build.vocabulary;
         if names.facts.spells(name, arity) || name.starts_with(RULE_PREFIX) {
             return;
         }
+        let sought = (name.to_owned(), arity);
         if topic(name, arity).is_some() && !(is_direct && names.percepts.spells(name, arity)) {
             self.refusal.get_or_insert_with(|| indirect(&sought));
         } else if !is_direct && names.percepts.may_have(name, arity) {
