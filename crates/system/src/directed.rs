@@ -85,7 +85,6 @@ impl System {
         for seat in newcomers {
             let Some(agent) = self.roster.get(seat).and_then(|member| member.agent.as_mut()) else { continue };
             agent.trace();
-
             let writes = std::mem::take(&mut probe.notes().writes);
             probe.notes().is_starting = true;
             self.begin_agent(seat, observer);

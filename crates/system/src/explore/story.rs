@@ -262,7 +262,6 @@ impl Teller {
             self.open.extend(key.map(|key| (key, told.clone())));
             deeds.extend((deed.is_step() || (deed.fate == Fate::Waits && !was_waiting)).then_some(told));
         }
-
         for (seat, message) in &notes.mail {
             let receiver = self.system.roster.get(*seat).map(|member| member.name.to_string()).unwrap_or_default();
             let [performative, content] =

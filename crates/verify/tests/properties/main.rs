@@ -5,3 +5,4 @@ mod kripke;
 mod logic;
 mod support;
 mod systems;
+mod terms;
