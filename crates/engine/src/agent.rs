@@ -232,6 +232,8 @@ impl<S: Storage> Agent<S> {
         // Garbage then decides only where most of a large heap has been live, which a search refuses.
         let is_cheap = quota <= 2 * Limit::EXACT_MEMORY || words > heap.top / 8;
         if S::GROWS && (is_cheap || heap.taken_since_collection() > heap.top / 8) {
+            // A memo is no part of a state, so it must not take the room.
+            self.roots.beliefs.memos = Word::NULL;
             self.collect_unseen()?;
         }
         Ok(self.terms.heap.top + words <= quota as usize)

@@ -320,3 +320,16 @@ fn bounds_count_the_notices_of_an_agent_that_comes_or_goes_in_the_same_turn() {
         assert!(outcome.stdout.contains(&format!("{name}: events 2,")), "{outcome:?}");
     }
 }
+
+#[test]
+fn what_the_reasoner_has_kept_takes_no_room_from_mail() {
+    let agents = [
+        "d(X) -< true. !g. +!g <- for (.range(I, 1, 60)) { ?d(I) }.",
+        "!g. +!g <- .findall(X, .range(X, 1, 900), L); .wait(20); .send(a, tell, m(L)); say(sent). -!g.",
+    ];
+    for (limit, is_sent) in [("memory=8000", false), ("memory=8400", true), ("memory=8900", true)] {
+        let run = on(&agents, SAY, &["run", "--clock", "virtual", "--limit", limit]);
+        let proof = on(&agents, SAY, &["verify", "-q", "A<> did(b, say(sent))", "--limit", limit]);
+        assert_eq!((run.stdout == "[world] sent\n", verdict(&proof) == "holds"), (is_sent, is_sent), "{limit}");
+    }
+}
